@@ -1,0 +1,13 @@
+"""Progress bars for long waits."""
+
+from typing import TYPE_CHECKING, NoReturn
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+
+def progress(what: str, total: int | None = None, unit: str = "it") -> "tqdm[NoReturn]":
+    """A bar on standard error that shows only on a terminal, and clears itself."""
+    from tqdm import tqdm
+
+    return tqdm(desc=f"submax: {what}", total=total, unit=f" {unit}", disable=None, leave=False)

@@ -1,0 +1,1 @@
+"""Selection: maximise the objective under a budget. The solvers know arrays, not text."""

@@ -1,0 +1,101 @@
+"""RGM with the full scan's result and a sliver of its work.
+
+Gains only fall as S grows, so a stale key is an upper bound and only the top of a heap needs refreshing.
+The greedy path comes first. Its final value then rules out step 1 at almost every prefix.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from submax.jit import Doubles, Ints, index, kernel
+from submax.selection.heap import Heap, empty_heap, pop, push, rekey_top, top
+from submax.selection.objective import State, add, gain, state_of
+from submax.selection.problem import Problem, Solution, density, profit, recorded
+
+TIE = 0.02
+"""Once patience has run out, a density this close to the highest bound counts as the highest."""
+
+
+class _Path(NamedTuple):
+    units: Ints
+    values: Doubles  # U - l of each prefix
+    first_gains: Doubles  # each unit's gain at the start: a bound at every prefix
+    gains: Doubles  # each unit's latest gain ...
+    seen: Ints  # ... and the length of the prefix that it was computed at
+
+
+def exact_lazy(problem: Problem, patience: float) -> Solution:
+    """Run RGM. After `patience` evaluations per unit, the guarantee relaxes to 1/2 - TIE.
+
+    Thousands of near-ties, as in templated records, all go stale at each step, and telling them
+    apart takes quadratic time.
+    """
+    n = len(problem.costs)
+    path = _Path(np.empty(n, np.int32), np.zeros(n + 1), np.zeros(n), np.empty(n), np.zeros(n, np.int32))
+    objective, pinned = problem.objective, problem.pinned
+    length, spent = _extend(problem, state_of(objective, pinned), empty_heap(n), path, float(patience * n))
+    prefix, addition, more = _augment(problem, state_of(objective, pinned), empty_heap(n), path, length)
+    return recorded(path.units, prefix, addition, spent + more)
+
+
+@kernel
+def _extend(problem: Problem, state: State, heap: Heap, path: _Path, limit: float) -> tuple[int, int]:
+    """Step 2, to its end. Returns the path's length and the number of evaluations."""
+    room, length, evaluations = problem.budget, 0, 0
+    cheapest = math.inf
+    for unit in range(len(path.units)):
+        if not state.chosen[unit] and problem.costs[unit] <= room:
+            path.first_gains[unit] = path.gains[unit] = gain(problem.objective, state, unit)
+            push(heap, density(problem, unit, path.gains[unit]), unit)
+            cheapest = min(cheapest, problem.costs[unit])
+            evaluations += 1
+    while heap.size[0] and heap.keys[0] > 0 and room >= cheapest:
+        unit = top(heap)
+        if problem.costs[unit] > room:
+            pop(heap)
+            continue
+        if path.seen[unit] < length:
+            path.gains[unit], path.seen[unit] = gain(problem.objective, state, unit), length
+            evaluations += 1
+            fresh = density(problem, unit, path.gains[unit])
+            if evaluations <= limit or fresh < (1 - TIE) * heap.keys[0]:
+                rekey_top(heap, fresh)
+                continue
+        pop(heap)
+        add(problem.objective, state, unit)
+        room -= problem.costs[unit]
+        path.units[length] = unit
+        path.values[length + 1] = path.values[length] + profit(problem, unit, path.gains[unit])
+        length += 1
+    return length, evaluations
+
+
+@kernel
+def _augment(problem: Problem, state: State, heap: Heap, path: _Path, length: int) -> tuple[int, int, int]:
+    """Step 1, at those prefixes where a bound from the same or an earlier prefix leaves it a chance."""
+    for unit in range(len(path.units)):
+        if profit(problem, unit, path.first_gains[unit]) > 0:
+            push(heap, profit(problem, unit, path.first_gains[unit]), unit)
+        path.seen[unit] = 0
+    room, evaluations = problem.budget, 0
+    best_value, best_prefix, best_addition = path.values[length], length, -1
+    for prefix in range(length + 1):
+        while heap.size[0] and path.values[prefix] + heap.keys[0] >= best_value:
+            unit = top(heap)
+            if state.chosen[unit] or problem.costs[unit] > room:
+                pop(heap)
+            elif path.seen[unit] < prefix:
+                path.seen[unit] = prefix
+                rekey_top(heap, profit(problem, unit, gain(problem.objective, state, unit)))
+                evaluations += 1
+            else:
+                value = path.values[prefix] + heap.keys[0]
+                if value > best_value or prefix < best_prefix:  # of equal sets, the earliest wins
+                    best_value, best_prefix, best_addition = value, prefix, unit
+                break
+        if prefix < length:
+            add(problem.objective, state, index(path.units[prefix]))
+            room -= problem.costs[path.units[prefix]]
+    return best_prefix, best_addition, evaluations
