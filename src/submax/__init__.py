@@ -1,0 +1,64 @@
+"""Keep the sentences that matter, verbatim, inside a hard token budget."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from submax.errors import BudgetError, InputError, ModelError, SubmaxError
+
+if TYPE_CHECKING:
+    from submax.compressor import Compressor, compress
+    from submax.document import Document
+    from submax.models.protocols import Encoder, Reranker
+    from submax.options import Weights
+    from submax.prepared import Prepared
+    from submax.result import Decision, KeptDocument, Result, Span
+    from submax.selection.arrays import Selection, select
+
+__version__ = "0.1.0"
+__all__ = [
+    "BudgetError",
+    "Compressor",
+    "Decision",
+    "Document",
+    "Encoder",
+    "InputError",
+    "KeptDocument",
+    "ModelError",
+    "Prepared",
+    "Reranker",
+    "Result",
+    "Selection",
+    "Span",
+    "SubmaxError",
+    "Weights",
+    "compress",
+    "select",
+]
+
+# Names load on first use, so that `submax --help` does not wait for Numba.
+_HOMES = {
+    "Compressor": "compressor",
+    "Decision": "result",
+    "Document": "document",
+    "Encoder": "models.protocols",
+    "KeptDocument": "result",
+    "Prepared": "prepared",
+    "Reranker": "models.protocols",
+    "Result": "result",
+    "Selection": "selection.arrays",
+    "Span": "result",
+    "Weights": "options",
+    "compress": "compressor",
+    "select": "selection.arrays",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'submax' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"submax.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

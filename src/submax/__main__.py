@@ -1,0 +1,5 @@
+import sys
+
+from submax.cli import main
+
+sys.exit(main())

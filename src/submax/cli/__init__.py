@@ -1,0 +1,48 @@
+"""The command line. A command's module imports what is slow only when the command runs."""
+
+import argparse
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from submax import SubmaxError, __version__
+from submax.cli import commands
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"submax: {message} (see `{self.prog} --help`)\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="submax", description="Keep the sentences that matter, inside a hard token budget.")
+    parser.add_argument("--version", action="version", version=f"submax {__version__}")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for _, name, _ in pkgutil.iter_modules(commands.__path__):
+        module = import_module(f"{commands.__name__}.{name}")
+        command = subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.configure(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except SubmaxError as error:
+        print(f"submax: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as after `| head`; without this, Python would complain again on exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status

@@ -1,0 +1,80 @@
+"""The flags that several commands share."""
+
+import argparse
+import re
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, get_args
+
+import submax
+from submax.options import Kind, Mode, Weights
+
+if TYPE_CHECKING:
+    from submax import Compressor
+
+
+def add_size_flags(parser: argparse.ArgumentParser) -> None:
+    size = parser.add_mutually_exclusive_group()
+    size.add_argument(
+        "--ratio", type=float, help="the share of tokens to keep (default: 0.3, but at least 256 tokens)"
+    )
+    size.add_argument("--budget", type=int, metavar="TOKENS", help="the most tokens that the output may have")
+
+
+def add_content_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--keep", action="append", default=[], metavar="TEXT", help="always keep units with this text"
+    )
+    parser.add_argument(
+        "--keep-regex",
+        dest="keep",
+        action="append",
+        type=_pattern,
+        metavar="REGEX",
+        help="the same, for a pattern",
+    )
+    parser.add_argument("--kind", choices=get_args(Kind), help="the kind of text (default: recognise it)")
+
+
+def add_compressor_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--mode", choices=get_args(Mode), default="balanced", help="fast needs no model (default: balanced)"
+    )
+    parser.add_argument(
+        "--tokenizer",
+        default="o200k_base",
+        metavar="NAME",
+        help="o200k_base (default), cl100k_base, a Hugging Face name or a path",
+    )
+    parser.add_argument(
+        "--model", metavar="FOLDER", help="a folder with an ONNX model, in place of the download"
+    )
+    parser.add_argument(
+        "--weights",
+        type=_weights,
+        metavar="NAME=VALUE,...",
+        help="weights of the objective, such as token_price=0.3",
+    )
+
+
+def compressor_from(arguments: argparse.Namespace) -> "Compressor":
+    return submax.Compressor(
+        arguments.mode, arguments.tokenizer, weights=arguments.weights, model=arguments.model
+    )
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a regular expression: {error}") from error
+
+
+def _weights(text: str) -> Weights:
+    try:
+        pairs = (pair.split("=") for pair in text.split(","))
+        return replace(Weights.QUERY, **{name.strip(): float(value) for name, value in pairs})
+    except (TypeError, ValueError) as error:
+        names = ", ".join(field.name for field in fields(Weights))
+        raise argparse.ArgumentTypeError(
+            f"give NAME=VALUE pairs, with values of 0 or more, for {names}"
+        ) from error

@@ -1,0 +1,57 @@
+"""A compressor's checked settings, and the models and tokenizer that they name."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from submax.errors import InputError
+from submax.jit import Ints
+from submax.models.protocols import Encoder, Reranker
+from submax.models.static import StaticVectors, static_vectors
+from submax.models.transformer import transformer
+from submax.options import Mode, Solver, Weights, check_choice
+from submax.rendering.markers import marker_tokens
+from submax.text.tokens import Counter
+
+
+@dataclass(frozen=True)
+class Engine:
+    """Models load on first use, and every engine of a process shares them."""
+
+    mode: Mode
+    count: Counter
+    weights: Weights | None
+    solver: Solver
+    encoder: Encoder | None
+    reranker: Reranker | None
+    model: Path | None
+
+    def __post_init__(self) -> None:
+        check_choice("mode", self.mode, Mode)
+        check_choice("solver", self.solver, Solver)
+        if not isinstance(self.weights, Weights | None):
+            raise InputError(f"weights must be a submax.Weights, not a {type(self.weights).__name__}")
+        for name, model, method in (
+            ("encoder", self.encoder, "encode"),
+            ("reranker", self.reranker, "predict"),
+        ):
+            if model is not None and (isinstance(model, str) or not hasattr(model, method)):
+                raise InputError(
+                    f"the {name} must be a loaded model with the method `{method}`, not {model!r:.40}"
+                )
+
+    @cached_property
+    def marker_tokens(self) -> Ints:
+        return marker_tokens(self.count)
+
+    @property
+    def static(self) -> StaticVectors | None:
+        """The pretrained token vectors, unless hashes or the user's own encoder stand in for them."""
+        return None if self.mode == "fast" or self.encoder is not None else static_vectors(self.model)
+
+    @property
+    def rescorer(self) -> Encoder | None:
+        """The transformer that re-scores a shortlist, unless the user's own models do."""
+        if self.mode == "best" and self.encoder is None and self.reranker is None:
+            return transformer(self.model)
+        return None

@@ -1,0 +1,1 @@
+"""Features: what is known of each piece before any query is."""

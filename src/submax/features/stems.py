@@ -1,0 +1,49 @@
+"""A light stemmer: enough to match "directed" with "directs", in any language's text."""
+
+from submax.jit import step
+from submax.text.alphabet import DIGIT, UNSPACED
+from submax.text.hashing import Hash, hash_word
+from submax.text.reader import Reader, has, seek
+
+_ALEF, _LAM, _WAW = 0x627, 0x644, 0x648
+_FOREIGN_STEM = 6
+"""Outside the Latin script, a word's first letters stand for it."""
+_D, _E, _G, _I, _N, _S, _U, _Y = map(ord, "deginsuy")
+
+
+@step
+def _from_end(text: Reader, end: int, back: int) -> int:
+    return int(text.chars[end - back]) | 0x20
+
+
+@step
+def _english_end(text: Reader, start: int, end: int) -> int:
+    if end - start > 3 and _from_end(text, end, 1) == _S and _from_end(text, end, 2) not in (_S, _U, _I):
+        end -= 1
+    bare = end
+    if end - start > 4 and (_from_end(text, end, 2), _from_end(text, end, 1)) == (_E, _D):
+        end -= 2
+    elif end - start > 5 and (_from_end(text, end, 3), _from_end(text, end, 2), _from_end(text, end, 1)) == (
+        _I,
+        _N,
+        _G,
+    ):
+        end -= 3
+    if end < bare and end - start > 3 and text.chars[end - 1] == text.chars[end - 2] != _S:
+        end -= 1  # starred, starring
+    while end - start > 3 and _from_end(text, end, 1) in (_E, _I, _Y):
+        end -= 1  # city, cities; release, released
+    return end
+
+
+@step
+def stem(text: Reader, start: int, end: int) -> Hash:
+    """The hash of a word without its inflection. Numbers and codes stay whole."""
+    if has(text, start, UNSPACED) or seek(text, start, end, DIGIT) < end:
+        return hash_word(text.chars, start, end, text.letters)
+    if text.chars[start] < 0x250:
+        return hash_word(text.chars, start, _english_end(text, start, end), text.letters)
+    article = start + (text.chars[start] == _WAW)
+    if end - article > 3 and text.chars[article] == _ALEF and text.chars[article + 1] == _LAM:
+        start = article + 2
+    return hash_word(text.chars, start, min(end, start + _FOREIGN_STEM), text.letters)

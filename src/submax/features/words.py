@@ -1,0 +1,98 @@
+"""Each piece as a run of word numbers. In unspaced scripts, a word is a pair of characters."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from submax.jit import Ints, index, kernel, step
+from submax.ragged import Ragged, empty_ragged
+from submax.text.alphabet import CLINGS, DIGIT, LETTER, LOWER, UNSPACED, UPPER
+from submax.text.hashing import SEED, Hash, Table, empty_table, hash_word, mix_letter, number
+from submax.text.reader import Reader, has, seek, skip
+from submax.units.pieces import Pieces, Role
+
+_SYNTAX = Role.SYNTAX.value
+_DOT, _COMMA = map(ord, ".,")
+
+
+class Words(NamedTuple):
+    tokens: Ragged  # by piece
+    table: Table
+    spans: Ints  # by word: the start and end of its first use
+    case: Ints  # by word: uses with a capital, less uses without, where it does not open a piece
+
+
+def read_words(text: Reader, pieces: Pieces) -> Words:
+    size = len(text.chars)
+    tokens = empty_ragged(len(pieces), size)
+    capacity = min(size, 32 * math.isqrt(size)) + 1  # a vocabulary grows about as the root of the text
+    while True:
+        words = Words(
+            tokens,
+            empty_table(capacity),
+            np.empty((capacity, 2), np.int32),
+            np.zeros(capacity, np.int32),
+        )
+        if _read(text, pieces, words):
+            return words
+        capacity *= 4
+
+
+@step
+def _pair(text: Reader, start: int, end: int) -> tuple[int, int]:
+    """The end of the pair of characters at `start`, and the start of the next word."""
+    second = skip(text, start + 1, end, CLINGS)
+    if second == end or not has(text, second, UNSPACED):
+        return second, second
+    stop = skip(text, second + 1, end, CLINGS)
+    return stop, second if stop < end and has(text, stop, UNSPACED) else stop
+
+
+@step
+def _word(text: Reader, start: int, end: int) -> tuple[int, Hash]:
+    """The end and hash of the word at `start`. 1,024.5 is one word, and getUserName three."""
+    chars, classes = text.chars, text.letters.classes
+    at, key, previous = start, SEED, 0
+    while at < end:
+        current = index(classes[chars[at]])
+        if current & (LETTER | UNSPACED) != LETTER:
+            joins = chars[at] == _DOT or chars[at] == _COMMA
+            if not (previous & DIGIT and joins and at + 1 < end and has(text, at + 1, DIGIT)):
+                break
+        elif current & UPPER and previous & LOWER and at - start > 2:
+            break
+        key = mix_letter(key, chars[at], text.letters)
+        at, previous = at + 1, current
+    return at, key
+
+
+@kernel
+def _read(text: Reader, pieces: Pieces, words: Words) -> bool:
+    """Fill `words`, unless its table proves too small."""
+    count = 0
+    for piece in range(len(pieces)):
+        end = index(pieces[piece].end)
+        at = end if pieces[piece].role == _SYNTAX else seek(text, index(pieces[piece].start), end, LETTER)
+        while at < end:
+            known = words.table.size[0]
+            if known == len(words.spans):
+                return False
+            if has(text, at, UNSPACED):
+                stop, following = _pair(text, at, end)
+                key = hash_word(text.chars, at, stop, text.letters)
+            else:
+                stop, key = _word(text, at, end)
+                following = stop
+            word = number(words.table, key)
+            if word == known:
+                words.spans[word, 0], words.spans[word, 1] = at, stop
+            if not has(text, at, UPPER):
+                words.case[word] -= 1
+            elif count > words.tokens.offsets[piece]:
+                words.case[word] += 1
+            words.tokens.items[count] = word
+            count += 1
+            at = seek(text, following, end, LETTER)
+        words.tokens.offsets[piece + 1] = count
+    return True

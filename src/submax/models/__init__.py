@@ -1,0 +1,1 @@
+"""Models: the pretrained transformer, the static table distilled from it, and users' own."""

@@ -1,0 +1,135 @@
+"""One context on its way through the stages: units, features, relevance, selection, rendering."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from submax.account import Account, Untouched
+from submax.document import Context, as_documents
+from submax.engine import Engine
+from submax.errors import InputError
+from submax.features.costs import Costs, count_costs
+from submax.features.extract import Features, extract
+from submax.fitting import Fitter
+from submax.jit import Bools, Ints
+from submax.options import Kind, Weights, check_choice, check_size, resolve_budget
+from submax.relevance.score import score
+from submax.result import KeptDocument, Result, Span
+from submax.selection.packing import Task
+from submax.selection.weighing import weigh
+from submax.text.reader import reader
+from submax.text.source import join
+from submax.units.keep import Keep, as_patterns, matching
+from submax.units.pieces import Layout, Pin, is_unit
+from submax.units.split import split
+
+
+class _Analysis(NamedTuple):
+    layout: Layout
+    features: Features
+    costs: Costs
+    candidates: Bools
+
+
+class Prepared:
+    """A context that is split and encoded once, for any number of queries. Thread-safe."""
+
+    def __init__(self, engine: Engine, context: Context, kind: Kind | None) -> None:
+        if kind is not None:
+            check_choice("kind", kind, Kind)
+        self._engine, self._kind = engine, kind
+        self._analysis: _Analysis | None = None
+        self._source = join(as_documents(context))
+        self.original_tokens: int = engine.count([self._source.text])[0] if self._source.text else 0
+        """The tokens of the uncompressed context."""
+
+    def compress(
+        self,
+        query: str | None = None,
+        *,
+        ratio: float | None = None,
+        budget: int | None = None,
+        keep: Keep = (),
+    ) -> Result:
+        """As `Compressor.compress`, for this context."""
+        check_size(ratio, budget)
+        if not isinstance(query, str | None):
+            raise InputError(
+                f"the query must be a string or None, not {type(query).__name__}: name ratio= and budget="
+            )
+        patterns = as_patterns(keep)
+        budget = resolve_budget(self.original_tokens, ratio, budget)
+        if self.original_tokens <= budget:
+            return self._unchanged(budget)
+        if not len(self._analyse().candidates):
+            return Result("", 0, self.original_tokens, budget, (), ("the input is only white space",), list)
+        return self._compress((query or "").strip(), budget, patterns)
+
+    def _analyse(self) -> _Analysis:
+        """Input that fits its budget is never analysed, so it needs no model."""
+        self._analysis = self._analysis or self._first_analysis()
+        return self._analysis
+
+    def _first_analysis(self) -> _Analysis:
+        engine, text = self._engine, self._source.text
+        chars = reader(text)
+        layout = split(self._source, chars, self._kind)
+        features = extract(text, chars, layout.pieces, engine.static, engine.encoder)
+        candidates = is_unit(layout.pieces) & ~features.repeats.copies
+        costs = count_costs(text, layout, engine.count, engine.marker_tokens)
+        return _Analysis(layout, features, costs, candidates if candidates.any() else ~candidates)
+
+    def _compress(self, query: str, budget: int, patterns: list[re.Pattern[str]]) -> Result:
+        engine, source, (layout, features, costs, candidates) = self._engine, self._source, self._analyse()
+        warnings: list[str] = []
+        required = self._required(patterns, warnings)
+        pinned = (layout.pieces["pin"] >= (Pin.ALWAYS if query else Pin.WITHOUT_QUERY).value) & ~required
+        pins = _indices(pinned)
+
+        query = query or layout.query or ""
+        relevance, matched = score(
+            features, query, engine.encoder, engine.rescorer if query else None, engine.reranker
+        )
+        if query and not matched:
+            warnings.append("the query shares no word with the context")
+        weights = engine.weights or (Weights.QUERY if query else Weights.NO_QUERY)
+        task = Task(weigh(features, costs, relevance, weights), costs, candidates, _indices(required))
+
+        draft = Fitter(source, layout, engine.count, task, budget, self.original_tokens).fit(
+            pins, engine.solver
+        )
+        if draft.cut >= 0:
+            warnings.append("a sentence was cut short to fit the budget")
+        if not draft.packing.shown[pins].all():
+            warnings.append("part of the instruction or question did not fit the budget")
+        account = Account(source, layout, task, draft.packing, pins, draft.cut)
+        text, documents = draft.rendering
+        return Result(text, draft.tokens, self.original_tokens, budget, documents, tuple(warnings), account)
+
+    def _required(self, patterns: list[re.Pattern[str]], warnings: list[str]) -> Bools:
+        pieces = self._analyse().layout.pieces
+        required = np.zeros(len(pieces), np.bool_)
+        for position, pattern in enumerate(patterns):
+            found = matching(self._source.text, pieces, pattern)
+            if not found.any():
+                warnings.append(f"nothing matches keep[{position}]")
+            required |= found
+        return required
+
+    def _unchanged(self, budget: int) -> Result:
+        source, tokens = self._source, self.original_tokens
+        documents = tuple(
+            KeptDocument(
+                index, d.text, d.title, d.id, d.metadata, (Span(index, 0, len(d.text)),) if d.text else ()
+            )
+            for index, d in enumerate(source.documents)
+            if d.text or d.title
+        )
+        texts = [document.text for document in source.documents]
+        account = Untouched(source, [tokens] if texts == [source.text] else self._engine.count(texts))
+        return Result(source.text, tokens, tokens, budget, documents, (), account)
+
+
+def _indices(mask: Bools) -> Ints:
+    return mask.nonzero()[0].astype(np.int32)

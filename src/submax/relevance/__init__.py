@@ -1,0 +1,1 @@
+"""Relevance: how much each unit matters, to the query or to the text. It is fixed before selection."""

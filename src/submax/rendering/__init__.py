@@ -1,0 +1,1 @@
+"""Rendering: the pieces that are shown, with a marker at each cut."""

@@ -1,0 +1,93 @@
+"""What a compression returns."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+
+class Span(NamedTuple):
+    """A slice of the input that was kept: `documents[document].text[start:end]`."""
+
+    document: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class KeptDocument:
+    """What is left of one document: its slices and gap markers, without its title."""
+
+    index: int
+    text: str
+    title: str | None
+    id: str | int | None
+    metadata: Mapping[str, Any] | None
+    spans: tuple[Span, ...]
+
+
+Reason = Literal["fits", "pinned", "selected", "needed", "cut", "repeat", "price", "budget"]
+
+
+class Decision(NamedTuple):
+    """Why one unit was kept or dropped.
+
+    The three gains are what the unit added when it was chosen or, if it was not, what it would add
+    to everything that was.
+    """
+
+    span: Span
+    text: str
+    kept: bool
+    reason: Reason
+    tokens: int
+    coverage: float
+    diversity: float
+    relevance: float
+    price: float
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The compressed context, and an account of it."""
+
+    text: str
+    tokens: int
+    """The exact count of `text`, never above `budget`."""
+    original_tokens: int
+    budget: int
+    documents: tuple[KeptDocument, ...]
+    warnings: tuple[str, ...]
+    _explain: Callable[[], list[Decision]] = field(repr=False, compare=False)
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """Every slice that was kept, in order. Titles and markers are not among them."""
+        return tuple(span for document in self.documents for span in document.spans)
+
+    @property
+    def ratio(self) -> float:
+        """The share of the input's tokens that the output takes."""
+        return self.tokens / self.original_tokens if self.original_tokens else 1.0
+
+    def explain(self) -> list[Decision]:
+        """Why each unit was kept or dropped, in the order of the input."""
+        return self._explain()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as plain data, as `submax compress --json` prints it."""
+        return {
+            "text": self.text,
+            "tokens": self.tokens,
+            "original_tokens": self.original_tokens,
+            "budget": self.budget,
+            "ratio": self.ratio,
+            "spans": [span._asdict() for span in self.spans],
+            "documents": [
+                {"index": d.index, "id": d.id, "title": d.title, "text": d.text, "metadata": d.metadata}
+                for d in self.documents
+            ],
+            "warnings": list(self.warnings),
+        }
+
+    def __str__(self) -> str:
+        return self.text

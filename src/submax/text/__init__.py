@@ -1,0 +1,1 @@
+"""Text as arrays: characters, their classes, and words as hashes."""

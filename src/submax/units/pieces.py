@@ -1,0 +1,70 @@
+"""The pieces of a source: spans in reading order that cover all of it but its white space."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from submax.jit import Bools, Ints
+
+
+class Role(IntEnum):
+    SENTENCE = 0
+    """A unit of prose. As a last resort it may be cut short."""
+    WHOLE = 1
+    """A unit that is kept or dropped whole: a row, a line, a record, an example."""
+    LABEL = 2
+    """Shown only for the units under it, which its words describe: a title, a heading, a speaker."""
+    SYNTAX = 3
+    """Shown only for the units that need it. Its words mean nothing: a bracket, a fence, an id."""
+
+
+class Gap(IntEnum):
+    """How a run of dropped pieces is marked."""
+
+    PROSE = 0
+    LINES = 1
+    ROWS = 2
+    EXAMPLES = 3
+
+
+class Pin(IntEnum):
+    """Whether a piece is kept without being asked for. The budget, `keep` and valid structure come first."""
+
+    NO = 0
+    WITHOUT_QUERY = 1
+    ALWAYS = 2
+
+
+PIECE = np.dtype(
+    [
+        ("start", np.int32),
+        ("end", np.int32),
+        ("parent", np.int32),  # an earlier piece that is shown whenever this one is, or -1
+        ("role", np.uint8),
+        ("gap", np.uint8),
+        ("pin", np.uint8),
+        ("opens", np.bool_),  # whether a passage starts here
+    ],
+    align=True,
+)
+Pieces = NDArray[Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    pieces: Pieces
+    ties: Ints
+    """Rows (a, b): showing piece a shows piece b too, as an opening bracket does its closing one."""
+    document_offsets: list[int]
+    """Document d has the pieces `document_offsets[d]:document_offsets[d + 1]`."""
+    query: str | None = None
+    """A question found in the text, which serves when the caller gives none."""
+
+
+def is_unit(pieces: Pieces) -> Bools:
+    """Which pieces can be chosen for their own sake."""
+    units: Bools = pieces["role"] <= Role.WHOLE.value
+    return units

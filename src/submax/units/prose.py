@@ -1,0 +1,77 @@
+"""Prose blocks into sentences, passages and plain headings."""
+
+import numpy as np
+
+from submax.jit import Ints, index, kernel, step
+from submax.text.alphabet import CLOSER, LETTER, LOWER, NEWLINE, PAUSE, SPACE, STOP
+from submax.text.reader import Reader, has, newlines, seek, skip, skip_back
+from submax.units.pieces import PIECE, Pieces, Role
+from submax.units.sentences import WIDEST, sentence_end, starts_list_item
+
+LONGEST_HEADING = 90
+_SENTENCE, _LABEL = Role.SENTENCE.value, Role.LABEL.value
+
+
+def expand(text: Reader, blocks: Pieces) -> tuple[Pieces, Ints]:
+    """The pieces of `blocks`, and the first piece of each block, with the number of pieces at the end."""
+    pieces = np.empty(len(text.chars) // 2 + len(blocks), PIECE)  # untouched memory costs nothing
+    firsts = np.empty(len(blocks) + 1, np.int32)
+    _expand(text, blocks, pieces, firsts)
+    return pieces[: firsts[-1]].copy(), firsts
+
+
+@step
+def _heading_end(text: Reader, start: int, end: int) -> int:
+    """The end of the line at `start` if it is a title: short, and right above a longer line. Else -1."""
+    line_break = seek(text, start, min(end, start + LONGEST_HEADING), NEWLINE)
+    if line_break == end or not has(text, line_break, NEWLINE) or starts_list_item(text, start, end):
+        return -1
+    line_end, following = skip_back(text, start, line_break, SPACE), skip(text, line_break, end, SPACE)
+    if newlines(text, line_end, following) > 1 or seek(text, start, line_end, LETTER) == line_end:
+        return -1
+    below = seek(text, following, min(end, following + WIDEST + 1), NEWLINE) - following
+    width = line_end - start
+    if has(text, skip_back(text, start + 1, line_end, CLOSER) - 1, STOP | PAUSE) or has(
+        text, following, LOWER
+    ):
+        return line_end if below > WIDEST and width < LONGEST_HEADING // 2 else -1
+    return line_end if below > WIDEST or 2 * below > 3 * width else -1
+
+
+@step
+def _split(text: Reader, pieces: Pieces, count: int) -> int:
+    """Split the prose in `pieces[count]`, in place, and return the new number of pieces."""
+    first, parent = count, index(pieces[count].parent)
+    end = skip_back(text, index(pieces[count].start), index(pieces[count].end), SPACE)
+    at = skip(text, index(pieces[count].start), end, SPACE)
+    heading, breaks, line_start = parent, 2, at
+    while at < end:
+        pieces[count] = pieces[first]
+        piece = pieces[count]
+        stop = _heading_end(text, at, end) if breaks > 1 else -1
+        if stop >= 0:
+            piece.role, piece.parent, heading = _LABEL, parent, count
+        else:
+            stop = sentence_end(text, at, end)
+            piece.role, piece.parent = _SENTENCE, heading
+        if count > first:  # a passage is a paragraph, whether it is wrapped or one long line
+            piece.opens = breaks > 1 or (breaks == 1 and at - line_start > 2 * WIDEST)
+        if breaks or seek(text, at, stop, NEWLINE) < stop:
+            line_start = at if breaks else stop
+        piece.start, piece.end = at, stop
+        at = skip(text, stop, end, SPACE)
+        breaks = newlines(text, stop, at)
+        count += 1
+    return count
+
+
+@kernel
+def _expand(text: Reader, blocks: Pieces, pieces: Pieces, firsts: Ints) -> None:
+    count = 0
+    for block in range(len(blocks)):
+        firsts[block] = count
+        pieces[count] = blocks[block]
+        if blocks[block].parent >= 0:
+            pieces[count].parent = firsts[blocks[block].parent]
+        count = _split(text, pieces, count) if blocks[block].role == _SENTENCE else count + 1
+    firsts[len(blocks)] = count

@@ -1,0 +1,149 @@
+"""Where a sentence ends, in any script, with no language flag."""
+
+from submax.jit import step
+from submax.text.alphabet import (
+    CLINGS,
+    CLOSER,
+    DIGIT,
+    LETTER,
+    LOWER,
+    NEWLINE,
+    PAUSE,
+    SPACE,
+    STOP,
+    UNSPACED,
+    UPPER,
+    WIDE_STOP,
+)
+from submax.text.lexicon import ABBREVIATION, FUNCTION, OPENER
+from submax.text.reader import Reader, can_cut, has, newlines, seek, skip, skip_back, word_traits
+
+LONGEST = 600
+"""No sentence has more characters than this; one of an unspaced script counts as four."""
+THAI_SENTENCE = 80
+"""Thai marks both clauses and sentences with a space, so a space ends a unit of this length."""
+NARROWEST, WIDEST = 20, 132
+"""The widths that text is hard-wrapped at."""
+
+_DOT, _COLON, _OPEN_BRACKET, _CLOSE_BRACKET, _CLOSE_PAREN = map(ord, ".:[])")
+_BULLETS = tuple(map(ord, "-*+•◦▪‣–"))
+
+
+@step
+def starts_list_item(text: Reader, at: int, end: int) -> bool:
+    after = skip(text, at, end, DIGIT)
+    if after + 1 >= end or not has(text, after + 1, SPACE):
+        return False
+    if after == at:
+        return text.chars[at] in _BULLETS
+    return after - at < 3 and (text.chars[after] == _DOT or text.chars[after] == _CLOSE_PAREN)
+
+
+@step
+def _wraps(text: Reader, line_end: int, following: int, end: int) -> bool:
+    """Whether the line break between `line_end` and `following` only wraps a sentence."""
+    if newlines(text, line_end, following) > 1 or starts_list_item(text, following, end):
+        return False
+    width = 0
+    while width <= WIDEST and width < line_end and not has(text, line_end - width - 1, NEWLINE):
+        width += 1
+    if not NARROWEST <= width <= WIDEST or text.chars[line_end - 1] == _COLON:
+        return False
+    if has(text, following, LOWER) or has(text, line_end - 1, PAUSE):
+        return True
+    if word_traits(text, skip_back(text, line_end - width, line_end, LETTER), line_end) & FUNCTION and has(
+        text, line_end - 1, LOWER
+    ):
+        return True  # a line that stops at "the" or "of"
+    # Otherwise the line must be full: the next word would have made it longer than the next line is.
+    limit = min(end, following + WIDEST + 1)
+    next_word, next_line = seek(text, following, limit, SPACE), seek(text, following, limit, NEWLINE)
+    return width >= 3 * NARROWEST - 10 and width + next_word + 6 >= next_line
+
+
+@step
+def _after_stop(text: Reader, stop: int, end: int) -> int:
+    """The end of a full stop and all that hangs on it: quotes, brackets, footnotes such as [12]."""
+    wide = has(text, stop, WIDE_STOP)
+    at = stop
+    while at < end and has(text, at, STOP | CLOSER | CLINGS):
+        if wide and text.chars[at] == 0x201C:  # a German closing quote, but a Chinese opening one
+            break
+        at += 1
+    while at < end and text.chars[at] == _OPEN_BRACKET:
+        close = skip(text, at + 1, end, DIGIT)
+        if close == end or text.chars[close] != _CLOSE_BRACKET:
+            break
+        at = close + 1
+    return at
+
+
+@step
+def _stops(text: Reader, start: int, stop: int, following: int, end: int) -> bool:
+    """Whether the mark at `stop` ends the sentence that began at `start`, given the word at `following`."""
+    if has(text, following, LOWER) and seek(text, start, stop, UPPER) < stop:
+        return False  # only in lower-cased text does a sentence start in lower case
+    if has(text, following, STOP | PAUSE):
+        return False
+    word = skip_back(text, start, stop, LETTER)
+    if text.chars[stop] != _DOT or word == stop:
+        return True
+    if word == start and stop - word < 4 and skip(text, word, stop, DIGIT) == stop:
+        return False  # the number of a list item
+    initial = stop - word == 1 and has(text, word, UPPER | LOWER)
+    if initial or word_traits(text, word, stop) & ABBREVIATION:
+        return has(text, following, UPPER) and bool(
+            word_traits(text, following, skip(text, following, end, LETTER)) & OPENER
+        )
+    return True
+
+
+@step
+def _cut(text: Reader, start: int, limit: int, end: int) -> int:
+    """Where to end a sentence that is too long: at a clause, else a word, else a grapheme."""
+    word = -1
+    for at in range(limit, (start + limit) // 2, -1):
+        spaced = has(text, at, SPACE) and not has(text, at - 1, SPACE)
+        if has(text, at - 1, PAUSE) and (spaced or (has(text, at, UNSPACED) and can_cut(text, at))):
+            return at
+        if spaced and word < 0:
+            word = at
+    if word >= 0:
+        return word
+    while limit < end and not has(text, limit, SPACE) and not can_cut(text, limit):
+        limit += 1
+    return skip_back(text, start, limit, SPACE)
+
+
+@step
+def sentence_end(text: Reader, start: int, end: int) -> int:
+    """The end of the sentence that starts at `start`. Neither edge of `start:end` is white space."""
+    at, limit = start, start + LONGEST
+    while True:
+        at = seek(text, at, min(end, limit), STOP | NEWLINE | UNSPACED)
+        if at >= end:
+            return end
+        if at >= limit:
+            return _cut(text, start, at, end)
+        if has(text, at, UNSPACED):
+            thai = 0x0E00 <= text.chars[at] < 0x0F00
+            limit -= 1 if thai else 3
+            at += 1
+            if (
+                thai
+                and at - start >= THAI_SENTENCE
+                and at + 1 < end
+                and has(text, at, SPACE)
+                and has(text, at + 1, UNSPACED)
+            ):
+                return at
+        elif has(text, at, NEWLINE):
+            line_end, at = skip_back(text, start, at, SPACE), skip(text, at, end, SPACE)
+            if not _wraps(text, line_end, at, end):
+                return line_end
+        else:
+            stop, at = at, _after_stop(text, at, min(end, limit + LONGEST))
+            if at == end or (has(text, stop, WIDE_STOP) and not has(text, at, CLINGS)):
+                return at
+            if has(text, at, SPACE) and _stops(text, start, stop, skip(text, at, end, SPACE), end):
+                return at
