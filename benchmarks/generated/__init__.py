@@ -1,0 +1,1 @@
+"""Seeded tasks that need no data folder. Each function returns rows as `submax eval` reads them."""
