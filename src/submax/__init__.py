@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from submax.errors import BudgetError, InputError, ModelError, SubmaxError
 
 if TYPE_CHECKING:
+    from submax.chat.messages import compress_messages
     from submax.compressor import Compressor, compress
     from submax.document import Document
     from submax.models.protocols import Encoder, Reranker
@@ -32,6 +33,7 @@ __all__ = [
     "SubmaxError",
     "Weights",
     "compress",
+    "compress_messages",
     "select",
 ]
 
@@ -49,6 +51,7 @@ _HOMES = {
     "Span": "result",
     "Weights": "options",
     "compress": "compressor",
+    "compress_messages": "chat.messages",
     "select": "selection.arrays",
 }
 

@@ -1,0 +1,36 @@
+"""Telling the model that a tool's result was shortened, in a way that leaves JSON valid."""
+
+import json
+import re
+
+from submax.errors import InputError
+
+NOTICE = "Shortened. Repeat this call with the same arguments for the full text."
+
+_CUT_IN_STRING = re.compile(r'\[…[^"\]\\]*\]')
+_CUT_RECORDS = re.compile(r'"_omitted": ?\d+')
+
+
+def is_json(text: str) -> bool:
+    """Whether `text` is JSON or JSON Lines."""
+    return _parses(text) or all(_parses(line) for line in text.split("\n") if line.strip())
+
+
+def with_notice(text: str, in_json: bool) -> str:
+    """In JSON the notice joins the first marker, so it adds no record and no key to the tool's own."""
+    if not in_json:
+        return f"{text}\n[{NOTICE}]"
+    for marker, addition in ((_CUT_IN_STRING, f" [{NOTICE}]"), (_CUT_RECORDS, f', "_notice": "{NOTICE}"')):
+        if found := marker.search(text):
+            noted = text[: found.end()] + addition + text[found.end() :]
+            if is_json(noted):
+                return noted
+    raise InputError("this JSON would no longer parse")
+
+
+def _parses(text: str) -> bool:
+    try:
+        json.loads(text.removeprefix("\ufeff"), parse_int=str)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,68 @@
+"""What may be taken from a chat, and how much."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from numbers import Integral
+
+from submax.errors import InputError
+from submax.options import DEFAULT_RATIO, check_size
+
+DEFAULT_THRESHOLD = 2000
+
+Tools = bool | Collection[str]
+"""Everywhere, nowhere, or in the results of the tools with these names."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    """The options of `compress_messages`, checked and hashable."""
+
+    ratio: float | None = None
+    budget: int | None = None
+    threshold: int = DEFAULT_THRESHOLD
+    floor: int | None = None
+    exempt: Tools = False
+    drop_records: Tools = False
+    cut_code: Tools = False
+    cut_user_text: bool = False
+
+    def __post_init__(self) -> None:
+        check_size(self.ratio, self.budget)
+        _check_tokens("threshold", self.threshold)
+        if self.floor is not None:
+            _check_tokens("floor", self.floor)
+        for name in ("exempt", "drop_records", "cut_code"):
+            object.__setattr__(self, name, _frozen(name, getattr(self, name)))
+
+    def allowance(self, tokens: int, fixed: int = 0) -> int:
+        """The most tokens that a block of `tokens` may keep, `fixed` of which must stay.
+
+        Where the fixed part would crowd out the rest, the ratio or budget applies to the rest alone.
+        """
+        if self.budget is not None:
+            return self.budget if fixed <= self.budget else fixed + self.budget
+        ratio = self.ratio or DEFAULT_RATIO
+        allowance = max(int(ratio * tokens), self.threshold if self.floor is None else self.floor)
+        if 2 * fixed > allowance:
+            return max(allowance, fixed + int(ratio * (tokens - fixed)))
+        return allowance
+
+
+def covers(tools: Tools, name: str | None) -> bool:
+    """Whether an option applies to the results of the tool `name` or, for None, to user text."""
+    return tools if isinstance(tools, bool) else name in tools
+
+
+def _check_tokens(name: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
+        raise InputError(f"{name} is a number of tokens: give a whole number, 0 or more, not {value!r:.40}")
+
+
+def _frozen(name: str, tools: object) -> bool | frozenset[str]:
+    if isinstance(tools, bool):
+        return tools
+    if isinstance(tools, str):
+        return frozenset([tools])
+    if isinstance(tools, Collection) and all(isinstance(tool, str) for tool in tools):
+        return frozenset(tools)
+    raise InputError(f"{name} takes True, False or a list of tools' names, not {tools!r:.40}")
