@@ -1,19 +1,42 @@
 """The library's front door."""
 
+import os
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import TypedDict, TypeVar
 
 from submax.document import Context
 from submax.engine import Engine
+from submax.many import Queries, pair, stream
+from submax.models.named import NamedModel
 from submax.models.protocols import Encoder, Reranker
-from submax.options import Kind, Mode, Solver, Weights
+from submax.options import Kind, Mode, Solver, Weights, check_size
+from submax.parallel import count_workers
 from submax.prepared import Prepared
 from submax.result import Result
-from submax.text.tokens import Tokenizer, counter
-from submax.units.keep import Keep
+from submax.text.tokens import BUILT_IN, Tokenizer, counter
+from submax.units.keep import Keep, as_patterns
+
+T = TypeVar("T")
+
+
+class Settings(TypedDict):
+    """A compressor's arguments, with paths made absolute."""
+
+    mode: Mode
+    tokenizer: Tokenizer
+    weights: Weights | None
+    solver: Solver
+    encoder: Encoder | str | None
+    reranker: Reranker | str | None
+    model: str | None
 
 
 class Compressor:
     """Settings to compress with. One compressor serves any number of calls and threads.
+
+    It pickles as its settings alone, and a process loads each model once for all its compressors.
 
     Args:
         mode: `fast` needs no model. `balanced` adds pretrained word vectors. `best` also re-scores
@@ -23,7 +46,8 @@ class Compressor:
         weights: The objective's weights. By default `Weights.QUERY`, or `Weights.NO_QUERY` with no query.
         solver: `lazy` and `full` choose the same units. `epsilon` is the paper's approximate form.
         encoder: Your own sentence encoder, in place of the built-in model. It encodes every unit.
-        reranker: Your own cross-encoder, to re-score the shortlist.
+            A name or a path is loaded by sentence-transformers, on a GPU if there is one.
+        reranker: Your own cross-encoder, to re-score the shortlist, or its name or path.
         model: A folder with a BERT-style ONNX model and its `tokenizer.json`, in place of the download.
     """
 
@@ -34,12 +58,35 @@ class Compressor:
         *,
         weights: Weights | None = None,
         solver: Solver = "lazy",
-        encoder: Encoder | None = None,
-        reranker: Reranker | None = None,
+        encoder: Encoder | str | None = None,
+        reranker: Reranker | str | None = None,
         model: str | Path | None = None,
     ) -> None:
+        tokenizer, encoder, reranker = _anchored(tokenizer), _anchored(encoder), _anchored(reranker)
         folder = None if model is None else Path(model).resolve()
-        self._engine = Engine(mode, counter(tokenizer), weights, solver, encoder, reranker, folder)
+        self._settings = Settings(
+            mode=mode,
+            tokenizer=tokenizer,
+            weights=weights,
+            solver=solver,
+            encoder=encoder,
+            reranker=reranker,
+            model=None if folder is None else str(folder),
+        )
+        self._engine = Engine(
+            mode, counter(tokenizer), weights, solver, _named(encoder), _named(reranker), folder
+        )
+
+    @property
+    def settings(self) -> Settings:
+        """The arguments that make another compressor like this one: `Compressor(**settings)`."""
+        return self._settings.copy()
+
+    def __getstate__(self) -> Settings:
+        return self._settings
+
+    def __setstate__(self, settings: Settings) -> None:
+        Compressor.__init__(self, **settings)
 
     def compress(
         self,
@@ -66,6 +113,50 @@ class Compressor:
         """
         return Prepared(self._engine, context, kind).compress(query, ratio=ratio, budget=budget, keep=keep)
 
+    async def acompress(
+        self,
+        context: Context,
+        query: str | None = None,
+        *,
+        ratio: float | None = None,
+        budget: int | None = None,
+        keep: Keep = (),
+        kind: Kind | None = None,
+    ) -> Result:
+        """As `compress`, on a thread, so that the event loop goes on."""
+        from asyncio import to_thread
+
+        return await to_thread(
+            self.compress, context, query, ratio=ratio, budget=budget, keep=keep, kind=kind
+        )
+
+    def compress_many(
+        self,
+        contexts: Iterable[Context],
+        queries: Queries = None,
+        *,
+        ratio: float | None = None,
+        budget: int | None = None,
+        keep: Keep = (),
+        kind: Kind | None = None,
+        workers: int | None = None,
+    ) -> Iterator[Result]:
+        """Compress each context as `compress` would, on all cores, and yield the results in order.
+
+        The input is read only a little ahead, so it may be endless. A context that cannot be
+        compressed raises in its turn, after the results before it.
+
+        Args:
+            queries: One query for each context, or one string for all of them.
+            workers: How many contexts to compress at once. By default one for each core or, with your
+                own encoder or reranker, one.
+        """
+        check_size(ratio, budget)
+        compress = partial(self.compress, ratio=ratio, budget=budget, keep=as_patterns(keep), kind=kind)
+        return stream(
+            compress, pair(contexts, queries), count_workers(workers, self._settings), self._settings
+        )
+
     def prepare(self, context: Context, *, kind: Kind | None = None) -> Prepared:
         """Split and encode a context now, to compress it for many queries."""
         prepared = Prepared(self._engine, context, kind)
@@ -82,6 +173,18 @@ class Compressor:
             self.compress("Models load once. No later call waits for them. " * 4, query, ratio=0.6)
 
 
+def _anchored(value: T | str | Path) -> T | str:
+    """A path as an absolute string, which means the same in a worker. Anything else as it is."""
+    if not isinstance(value, str | Path):
+        return value
+    is_path = value not in BUILT_IN and os.path.exists(value)  # noqa: PTH110 (`Path` takes "" for ".")
+    return str(Path(value).resolve() if is_path else value)
+
+
+def _named(model: T | str) -> T | NamedModel:
+    return NamedModel(model) if isinstance(model, str) else model
+
+
 def compress(
     context: Context,
     query: str | None = None,
@@ -94,8 +197,8 @@ def compress(
     tokenizer: Tokenizer = "o200k_base",
     weights: Weights | None = None,
     solver: Solver = "lazy",
-    encoder: Encoder | None = None,
-    reranker: Reranker | None = None,
+    encoder: Encoder | str | None = None,
+    reranker: Reranker | str | None = None,
     model: str | Path | None = None,
 ) -> Result:
     """`Compressor(...).compress(...)` in one call. Models stay loaded between calls."""

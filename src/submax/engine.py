@@ -35,9 +35,9 @@ class Engine:
             ("encoder", self.encoder, "encode"),
             ("reranker", self.reranker, "predict"),
         ):
-            if model is not None and (isinstance(model, str) or not hasattr(model, method)):
+            if model is not None and not hasattr(model, method):
                 raise InputError(
-                    f"the {name} must be a loaded model with the method `{method}`, not {model!r:.40}"
+                    f"the {name} must be a name, or a model with the method `{method}`, not {model!r:.40}"
                 )
 
     @cached_property

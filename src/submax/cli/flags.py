@@ -49,6 +49,12 @@ def add_compressor_flags(parser: argparse.ArgumentParser) -> None:
         "--model", metavar="FOLDER", help="a folder with an ONNX model, in place of the download"
     )
     parser.add_argument(
+        "--encoder", metavar="NAME", help="a sentence-transformers model or folder that encodes every unit"
+    )
+    parser.add_argument(
+        "--reranker", metavar="NAME", help="a cross-encoder model or folder that re-scores the shortlist"
+    )
+    parser.add_argument(
         "--weights",
         type=_weights,
         metavar="NAME=VALUE,...",
@@ -58,7 +64,12 @@ def add_compressor_flags(parser: argparse.ArgumentParser) -> None:
 
 def compressor_from(arguments: argparse.Namespace) -> "Compressor":
     return submax.Compressor(
-        arguments.mode, arguments.tokenizer, weights=arguments.weights, model=arguments.model
+        arguments.mode,
+        arguments.tokenizer,
+        weights=arguments.weights,
+        encoder=arguments.encoder,
+        reranker=arguments.reranker,
+        model=arguments.model,
     )
 
 
