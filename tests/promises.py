@@ -8,7 +8,9 @@ import toktok
 import submax
 from submax.document import as_documents
 
-MARKER = r"\[…\]|\[… \d+ \w+ omitted\]"
+COUNTED = r"(?:(?:\.\.\.  )?# |// )?\[… \d+ [\w ]+ omitted(?:, \d+ like the one above)?\]"
+OMITTED = r'"_+omitted(?:_\d+)?": \d+'
+MARKER = rf"\[…\]|{COUNTED}|\{{{OMITTED}\}},?|{OMITTED},?"
 
 
 def count(text):

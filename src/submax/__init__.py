@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from submax.compressor import Compressor, compress
     from submax.document import Document
     from submax.models.protocols import Encoder, Reranker
-    from submax.options import Weights
+    from submax.options import Every, Weights
     from submax.prepared import Prepared
     from submax.result import Decision, KeptDocument, Result, Span
     from submax.selection.arrays import Selection, select
@@ -22,6 +22,7 @@ __all__ = [
     "Decision",
     "Document",
     "Encoder",
+    "Every",
     "InputError",
     "KeptDocument",
     "ModelError",
@@ -43,6 +44,7 @@ _HOMES = {
     "Decision": "result",
     "Document": "document",
     "Encoder": "models.protocols",
+    "Every": "options",
     "KeptDocument": "result",
     "Prepared": "prepared",
     "Reranker": "models.protocols",

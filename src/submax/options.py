@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, fields
+from enum import Enum
 from numbers import Integral, Real
 from typing import ClassVar, Literal, get_args
 
@@ -9,10 +10,34 @@ from submax.errors import InputError
 
 Mode = Literal["fast", "balanced", "best"]
 Solver = Literal["lazy", "full", "epsilon"]
-Kind = Literal["prose"]
+Language = Literal["python", "javascript", "typescript", "go", "rust", "java"]
+Kind = Literal[
+    "prose",
+    "markdown",
+    "tagged",
+    "examples",
+    "transcript",
+    "json",
+    "csv",
+    "code",
+    "log",
+    "diff",
+    "lines",
+    "unit",  # each document is one ready-made unit
+    Language,
+]
 
 DEFAULT_RATIO = 0.3
 DEFAULT_LEAST_BUDGET = 256
+
+
+class Every(Enum):
+    """A whole class of units, for `keep`."""
+
+    RECORD = "record"
+    """JSON records and values, and the rows of CSV and Markdown tables. Not the prose in a long string."""
+    CODE = "code"
+    """Code and diffs, fenced or not."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,5 @@
 """One context on its way through the stages: units, features, relevance, selection, rendering."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +12,14 @@ from submax.features.costs import Costs, count_costs
 from submax.features.extract import Features, extract
 from submax.fitting import Fitter
 from submax.jit import Bools, Ints
-from submax.options import Kind, Weights, check_choice, check_size, resolve_budget
+from submax.options import Every, Kind, Weights, check_choice, check_size, resolve_budget
 from submax.relevance.score import score
 from submax.result import KeptDocument, Result, Span
 from submax.selection.packing import Task
 from submax.selection.weighing import weigh
 from submax.text.reader import reader
 from submax.text.source import join
-from submax.units.keep import Keep, as_patterns, matching
+from submax.units.keep import Keep, Rule, as_rules, every, matching
 from submax.units.pieces import Layout, Pin, is_unit
 from submax.units.split import split
 
@@ -58,13 +57,13 @@ class Prepared:
             raise InputError(
                 f"the query must be a string or None, not {type(query).__name__}: name ratio= and budget="
             )
-        patterns = as_patterns(keep)
+        rules = as_rules(keep)
         budget = resolve_budget(self.original_tokens, ratio, budget)
         if self.original_tokens <= budget:
             return self._unchanged(budget)
         if not len(self._analyse().candidates):
             return Result("", 0, self.original_tokens, budget, (), ("the input is only white space",), list)
-        return self._compress((query or "").strip(), budget, patterns)
+        return self._compress((query or "").strip(), budget, rules)
 
     def _analyse(self) -> _Analysis:
         """Input that fits its budget is never analysed, so it needs no model."""
@@ -80,10 +79,10 @@ class Prepared:
         costs = count_costs(text, layout, engine.count, engine.marker_tokens)
         return _Analysis(layout, features, costs, candidates if candidates.any() else ~candidates)
 
-    def _compress(self, query: str, budget: int, patterns: list[re.Pattern[str]]) -> Result:
+    def _compress(self, query: str, budget: int, rules: list[Rule]) -> Result:
         engine, source, (layout, features, costs, candidates) = self._engine, self._source, self._analyse()
         warnings: list[str] = []
-        required = self._required(patterns, warnings)
+        required = self._required(rules, warnings)
         pinned = (layout.pieces["pin"] >= (Pin.ALWAYS if query else Pin.WITHOUT_QUERY).value) & ~required
         pins = _indices(pinned)
 
@@ -107,11 +106,14 @@ class Prepared:
         text, documents = draft.rendering
         return Result(text, draft.tokens, self.original_tokens, budget, documents, tuple(warnings), account)
 
-    def _required(self, patterns: list[re.Pattern[str]], warnings: list[str]) -> Bools:
+    def _required(self, rules: list[Rule], warnings: list[str]) -> Bools:
         pieces = self._analyse().layout.pieces
         required = np.zeros(len(pieces), np.bool_)
-        for position, pattern in enumerate(patterns):
-            found = matching(self._source.text, pieces, pattern)
+        for position, rule in enumerate(rules):
+            if isinstance(rule, Every):
+                required |= every(pieces, rule)
+                continue
+            found = matching(self._source.text, pieces, rule)
             if not found.any():
                 warnings.append(f"nothing matches keep[{position}]")
             required |= found

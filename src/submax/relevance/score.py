@@ -23,7 +23,7 @@ def score(
     if not query:
         return is_unit(pieces) * np.diff(terms.bags.offsets) / np.sqrt(np.arange(len(pieces)) + 5), False
     text = reader(query)
-    asked = read_terms(text, read_words(text, np.array([(0, len(query), -1, 0, 0, 0, 0)], PIECE)))
+    asked = read_terms(text, read_words(text, np.array([(0, len(query), -1, 0, 0, 0, 0, 0, 0, 0)], PIECE)))
     weights = terms.rarity * np.isin(
         terms.table.keys[: len(terms.counts)], asked.table.keys[: len(asked.counts)]
     )

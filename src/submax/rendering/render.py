@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from submax.jit import Bools
-from submax.rendering.markers import ELLIPSIS, Cut, marker
+from submax.rendering.markers import ELLIPSIS, Cut, Markers
 from submax.result import KeptDocument, Span
 from submax.text.source import SEPARATOR, Source
 from submax.units.pieces import Layout
@@ -22,12 +20,12 @@ def render(source: Source, layout: Layout, shown: Bools) -> Rendering:
     parts: list[str] = []
     documents = []
     offsets, mask = layout.document_offsets, shown.tobytes()
-    starts, ends = (np.ascontiguousarray(layout.pieces[edge]).data for edge in ("start", "end"))
+    markers = Markers(source.text, layout.pieces)
     for index, (first, last) in enumerate(pairwise(offsets)):
         if mask.find(1, first, last) >= 0:
             extent = source.extents[index]
             first += (extent.title > extent.start) + (extent.body - 1 > extent.title)
-            document = _render_body(source, layout, index, _runs(mask, first, last), starts, ends)
+            document = _render_body(source, layout, index, _runs(mask, first, last), markers)
             documents.append(document)
             parts.append(source.text[extent.start : extent.body] + document.text)
         elif first < last and not (
@@ -51,10 +49,10 @@ def _render_body(
     layout: Layout,
     index: int,
     runs: Iterator[tuple[bool, int, int]],
-    starts: memoryview,
-    ends: memoryview,
+    markers: Markers,
 ) -> KeptDocument:
     text, body, final = source.text, source.extents[index].body, layout.document_offsets[index + 1]
+    starts, ends = markers.starts, markers.ends
     parts: list[str] = []
     spans = []
     for shown, first, last in runs:
@@ -65,6 +63,6 @@ def _render_body(
         else:
             before = text[ends[first - 1] : starts[first]] if parts else ""
             after = text[ends[last - 1] : starts[last]] if last < final else ""
-            parts.append(marker(text, layout, Cut(first, last, before, after)))
+            parts.append(markers.mark(Cut(first, last, before, after)))
     document = source.documents[index]
     return KeptDocument(index, "".join(parts), document.title, document.id, document.metadata, tuple(spans))

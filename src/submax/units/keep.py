@@ -7,22 +7,35 @@ import numpy as np
 
 from submax.errors import InputError
 from submax.jit import Bools
-from submax.units.pieces import Pieces
+from submax.options import Every
+from submax.units.pieces import Gap, Pieces
 
-Keep = str | re.Pattern[str] | Iterable[str | re.Pattern[str]]
+Rule = re.Pattern[str] | Every
+Keep = str | Rule | Iterable[str | Rule]
+
+_GAPS = {
+    Every.RECORD: (Gap.ROWS, Gap.RECORDS, Gap.ITEMS, Gap.MEMBERS),
+    Every.CODE: (Gap.CODE, Gap.SLASHED, Gap.PYTHON, Gap.SUITE, Gap.FRAGMENT),
+}
 
 
-def as_patterns(keep: Keep) -> list[re.Pattern[str]]:
-    """`keep` as patterns. A string matches whatever the white space in it, so also across a wrapped line."""
-    patterns = []
+def as_rules(keep: Keep) -> list[Rule]:
+    """`keep` as a list. A string matches whatever the white space in it, so also across a wrapped line."""
+    rules: list[Rule] = []
     for item in keep if isinstance(keep, Iterable) and not isinstance(keep, str) else [keep]:
         if isinstance(item, str) and item.strip():
-            patterns.append(re.compile(r"\s+".join(map(re.escape, item.split()))))
-        elif isinstance(item, re.Pattern) and isinstance(item.pattern, str):
-            patterns.append(item)
+            rules.append(re.compile(r"\s+".join(map(re.escape, item.split()))))
+        elif isinstance(item, Every) or (isinstance(item, re.Pattern) and isinstance(item.pattern, str)):
+            rules.append(item)
         else:
-            raise InputError(f"keep takes strings that are not blank and compiled patterns, not {item!r:.40}")
-    return patterns
+            raise InputError(
+                f"keep takes strings that are not blank, compiled patterns and submax.Every, not {item!r:.40}"
+            )
+    return rules
+
+
+def every(pieces: Pieces, wanted: Every) -> Bools:
+    return np.isin(pieces["gap"], _GAPS[wanted])
 
 
 def matching(text: str, pieces: Pieces, pattern: re.Pattern[str]) -> Bools:

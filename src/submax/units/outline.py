@@ -1,10 +1,39 @@
 """The outline of a source: what each kind of text reports, before prose is cut into sentences."""
 
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from submax.jit import Ints
 from submax.text.reader import Reader
 from submax.units.pieces import PIECE, Gap, Pieces, Pin, Role
+
+NO_TIES = np.empty((0, 2), np.int32)
+
+
+class Sketch(NamedTuple):
+    """The blocks of one stretch of text, numbered from 0 and placed from its start."""
+
+    blocks: Pieces
+    ties: Ints = NO_TIES
+
+    def placed(self, start: int, first: int, parent: int) -> "Sketch":
+        """A copy for a stretch at `start` under `parent`, whose first block has the number `first`."""
+        blocks = self.blocks.copy()
+        blocks["start"] += start
+        blocks["end"] += start
+        blocks["parent"] = np.where(blocks["parent"] < 0, parent, blocks["parent"] + first)
+        blocks["template"] += first * (blocks["template"] > 0)
+        return Sketch(blocks, self.ties + first)
+
+
+def new_blocks(starts: ArrayLike, ends: ArrayLike, gap: Gap) -> Pieces:
+    """Whole units with no parent, each a passage of its own."""
+    blocks = np.zeros(np.size(starts), PIECE)
+    blocks["start"], blocks["end"], blocks["parent"] = starts, ends, -1
+    blocks["role"], blocks["gap"], blocks["opens"] = Role.WHOLE.value, gap.value, True
+    return blocks
 
 
 class Outline:
@@ -21,6 +50,7 @@ class Outline:
         self._rows: list[tuple[int, ...]] = []
         self._batches: list[Pieces] = []
         self._ties: list[tuple[int, int]] = []
+        self._tie_batches: list[Ints] = []
 
     def __len__(self) -> int:
         return self._count
@@ -37,7 +67,7 @@ class Outline:
         opens: bool = True,
     ) -> int:
         """Add a block, and return its number. Prose that is a parent stands for its first sentence."""
-        self._rows.append((start, end, parent, role, gap, pin, opens))
+        self._rows.append((start, end, parent, role, gap, pin, opens, 0, 0, False))
         self._count += 1
         return self._count - 1
 
@@ -47,16 +77,26 @@ class Outline:
         self._batches.append(blocks)
         self._count += len(blocks)
 
+    def attach(self, sketch: Sketch, start: int, parent: int) -> None:
+        """Add the sketch of the text at `start`."""
+        blocks, ties = sketch.placed(start, len(self), parent)
+        self.extend(blocks)
+        self._tie_batches.append(ties)
+
     def tie(self, block: int, needed: int) -> None:
         """Show `needed` whenever `block` is shown."""
         self._ties.append((block, needed))
 
     def blocks(self) -> Pieces:
         self._flush()
-        return self._batches[0] if len(self._batches) == 1 else np.concatenate(self._batches)
+        if len(self._batches) == 1:
+            return self._batches[0]
+        return np.frombuffer(
+            bytearray().join(batch.view(np.uint8).data for batch in self._batches), PIECE
+        )  # NumPy joins records field by field
 
     def ties(self) -> Ints:
-        return np.array(self._ties, np.int32).reshape(-1, 2)
+        return np.concatenate([np.array(self._ties, np.int32).reshape(-1, 2), *self._tie_batches])
 
     def _flush(self) -> None:
         self._batches.append(np.array(self._rows, PIECE))

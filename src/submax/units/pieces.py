@@ -28,6 +28,23 @@ class Gap(IntEnum):
     LINES = 1
     ROWS = 2
     EXAMPLES = 3
+    RECORDS = 4
+    """JSON values at the top level, as in JSON Lines."""
+    ITEMS = 5
+    """The items of a JSON array."""
+    MEMBERS = 6
+    """The members of a JSON object."""
+    STRING = 7
+    """Prose inside a JSON string."""
+    CODE = 8
+    """Lines of a diff, or of code in which a marker cannot be made a comment."""
+    SLASHED = 9
+    """Lines of code whose comments start with `//`."""
+    PYTHON = 10
+    SUITE = 11
+    """The first statement of a Python block, which may not be left empty."""
+    FRAGMENT = 12
+    """Part of a line of code that is too long to be one unit."""
 
 
 class Pin(IntEnum):
@@ -47,6 +64,9 @@ PIECE = np.dtype(
         ("gap", np.uint8),
         ("pin", np.uint8),
         ("opens", np.bool_),  # whether a passage starts here
+        ("boost", np.float32),  # added to the logit of its relevance
+        ("template", np.int32),  # shared by log lines that differ only in times, numbers and ids; or 0
+        ("repeat", np.bool_),  # whether other lines of its template speak for it, unless a query asks
     ],
     align=True,
 )
