@@ -19,7 +19,7 @@ from submax.selection.packing import Task
 from submax.selection.weighing import weigh
 from submax.text.reader import reader
 from submax.text.source import join
-from submax.units.keep import Keep, Rule, as_rules, every, matching
+from submax.units.keep import Keep, Rule, as_patterns, every, matching
 from submax.units.pieces import Layout, Pin, is_unit
 from submax.units.split import split
 
@@ -57,7 +57,7 @@ class Prepared:
             raise InputError(
                 f"the query must be a string or None, not {type(query).__name__}: name ratio= and budget="
             )
-        rules = as_rules(keep)
+        rules = as_patterns(keep)
         budget = resolve_budget(self.original_tokens, ratio, budget)
         if self.original_tokens <= budget:
             return self._unchanged(budget)

@@ -19,7 +19,7 @@ _GAPS = {
 }
 
 
-def as_rules(keep: Keep) -> list[Rule]:
+def as_patterns(keep: Keep) -> list[Rule]:
     """`keep` as a list. A string matches whatever the white space in it, so also across a wrapped line."""
     rules: list[Rule] = []
     for item in keep if isinstance(keep, Iterable) and not isinstance(keep, str) else [keep]:
