@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from submax.document import Document
+
 
 class Span(NamedTuple):
     """A slice of the input that was kept: `documents[document].text[start:end]`."""
@@ -69,13 +71,19 @@ class Result:
         """The share of the input's tokens that the output takes."""
         return self.tokens / self.original_tokens if self.original_tokens else 1.0
 
+    @property
+    def inputs(self) -> tuple[Document, ...]:
+        """The documents that spans point into. There are none if the input was only white space."""
+        source = getattr(self._explain, "source", None)
+        return tuple(source.documents) if source else ()
+
     def explain(self) -> list[Decision]:
         """Why each unit was kept or dropped, in the order of the input."""
         return self._explain()
 
-    def to_dict(self) -> dict[str, Any]:
-        """The result as plain data, as `submax compress --json` prints it."""
-        return {
+    def to_dict(self, explain: bool = False) -> dict[str, Any]:
+        """The result as plain data, as `submax compress --json` prints it, with `explain()` if asked."""
+        data: dict[str, Any] = {
             "text": self.text,
             "tokens": self.tokens,
             "original_tokens": self.original_tokens,
@@ -88,6 +96,15 @@ class Result:
             ],
             "warnings": list(self.warnings),
         }
+        if explain:
+            data["explain"] = [{**unit._asdict(), "span": unit.span._asdict()} for unit in self.explain()]
+        return data
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows a result: the input, with what was kept and dropped marked in place."""
+        from submax.report.html import view
+
+        return view(self)
 
     def __str__(self) -> str:
         return self.text

@@ -2,11 +2,18 @@
 
 import argparse
 import json
+import os
+import shutil
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 from submax.cli.flags import add_compressor_flags, add_content_flags, add_size_flags, compressor_from
+from submax.errors import InputError
 from submax.options import check_size
+from submax.report.terminal import table
+from submax.report.words import summary
+from submax.result import Result
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +25,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_content_flags(parser)
     add_compressor_flags(parser)
     parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    parser.add_argument(
+        "--explain", action="store_true", help="print why each unit was kept or dropped, in place of the text"
+    )
+    parser.add_argument(
+        "--html", type=Path, metavar="FILE", help="also write a page that shows what was kept and dropped"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -35,14 +48,33 @@ def run(arguments: argparse.Namespace) -> int:
         kind=arguments.kind,
     )
     result = replace(result, warnings=(*warnings, *result.warnings))
-    if arguments.json:
-        print(json.dumps(result.to_dict(), ensure_ascii=False, indent=2))
-    else:  # a line break could be a token over the budget, so only a terminal gets one
-        print(result.text, end="\n" if sys.stdout.isatty() and result.text else "", flush=True)
+    if arguments.html:
+        _write_page(result, arguments.html)
+    _print(result, arguments.json, arguments.explain)
     for warning in result.warnings:
         print(f"submax: warning: {warning}", file=sys.stderr)
-    print(
-        f"submax: kept {result.tokens:,} of {result.original_tokens:,} tokens ({result.ratio:.0%})",
-        file=sys.stderr,
-    )
+    print(f"submax: {summary(result)}", file=sys.stderr)
     return 0
+
+
+def _print(result: Result, as_json: bool, explain: bool) -> None:
+    terminal = sys.stdout.isatty()
+    if as_json:
+        print(json.dumps(result.to_dict(explain), ensure_ascii=False, indent=2))
+    elif explain:
+        width = shutil.get_terminal_size().columns if terminal else None
+        print(*table(result, width, colour=terminal and not os.environ.get("NO_COLOR")), sep="\n", flush=True)
+    else:  # a line break could be a token over the budget, so only a terminal gets one
+        print(result.text, end="\n" if terminal and result.text else "", flush=True)
+
+
+def _write_page(result: Result, path: Path) -> None:
+    """`--html *.txt` is an easy slip, so nothing is written over but an earlier report."""
+    from submax.report.html import is_page, page
+
+    try:
+        if path.is_file() and path.stat().st_size and not is_page(path):
+            raise InputError(f"{path} exists and is not a report of submax: give --html another name")
+        path.write_text(page(result), "utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {path} ({error.strerror}): check the path") from error
