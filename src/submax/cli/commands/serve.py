@@ -1,0 +1,102 @@
+"""Serve an HTTP API and a playground and, with --upstream, a proxy that compresses chats."""
+
+import argparse
+import os
+
+from submax.chat.policy import Policy, Tools
+from submax.cli.flags import add_compressor_flags, compressor_from
+from submax.errors import needs_extra
+from submax.server.settings import MEGABYTE, TOKEN_VARIABLE, Settings
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_compressor_flags(parser)
+    _add_proxy_flags(parser)
+    _add_chat_flags(parser)
+    _add_access_flags(parser)
+    _add_limit_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    policy = Policy(
+        ratio=arguments.ratio,
+        budget=arguments.budget,
+        threshold=arguments.threshold,
+        floor=arguments.floor,
+        exempt=_tools(arguments.exempt),
+        drop_records=_tools(arguments.drop_records),
+        cut_code=_tools(arguments.cut_code),
+        cut_user_text=arguments.cut_user_text,
+    )
+    settings = Settings(
+        host=arguments.host,
+        port=arguments.port,
+        token=os.environ.get(TOKEN_VARIABLE) or None,
+        allowed_hosts=tuple(arguments.allow_host),
+        allowed_origins=tuple(origin.removesuffix("/") for origin in arguments.allow_origin),
+        upstream=arguments.upstream,
+        shadow=arguments.shadow,
+        policy=policy,
+        most_body_bytes=arguments.max_body_mb * MEGABYTE,
+        most_pending=arguments.max_pending,
+        cache_bytes=arguments.cache_mb * MEGABYTE,
+    )
+    with needs_extra("serve"):
+        from submax.server.run import serve
+    serve(compressor_from(arguments), settings)
+    return 0
+
+
+def _tools(names: list[str] | None) -> Tools:
+    """A flag that is given with no names applies everywhere."""
+    return False if names is None else names or True
+
+
+def _add_proxy_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("proxy").add_argument
+    add("--upstream", metavar="URL", help="the provider to pass requests to, such as https://api.openai.com")
+    add("--shadow", action="store_true", help="pass requests on unchanged, and report what would be saved")
+
+
+def _add_chat_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("chats").add_argument
+    add("--ratio", type=float, help="the share of each block's tokens to keep (default: 0.3)")
+    add("--budget", type=int, metavar="TOKENS", help="the most tokens that a compressed block may have")
+    add(
+        "--threshold",
+        type=int,
+        default=Policy.threshold,
+        metavar="TOKENS",
+        help="compress only blocks above this (default: %(default)s)",
+    )
+    add("--floor", type=int, metavar="TOKENS", help="the least that a ratio leaves (default: the threshold)")
+    add("--exempt", nargs="+", action="extend", metavar="TOOL", help="pass these tools' results whole")
+    for flag, effect in (("--drop-records", "drop JSON records and table rows"), ("--cut-code", "cut code")):
+        add(flag, nargs="*", action="extend", metavar="TOOL", help=f"{effect}, for these tools or everywhere")
+    add("--cut-user-text", action="store_true", help="also compress user text that has no document tags")
+
+
+def _add_access_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("access").add_argument
+    add(
+        "--host",
+        type=str.lower,
+        default=Settings.host,
+        help=f"the address (default: %(default)s); any but loopback needs ${TOKEN_VARIABLE}",
+    )
+    add("--port", type=int, default=Settings.port, help="0 picks a free one (default: %(default)s)")
+    for flag, name, meaning in (
+        ("--allow-host", "NAME", "a name by which clients reach this server"),
+        ("--allow-origin", "URL", "a site whose pages may call this server"),
+    ):
+        add(flag, action="append", type=str.lower, default=[], metavar=name, help=meaning)
+
+
+def _add_limit_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("limits").add_argument
+    for flag, default, meaning in (
+        ("--max-body-mb", Settings.most_body_bytes // MEGABYTE, "a larger body gets 413"),
+        ("--max-pending", Settings.most_pending, "with this many waiting for compression, the next gets 503"),
+        ("--cache-mb", Settings.cache_bytes // MEGABYTE, "memory for blocks that were compressed before"),
+    ):
+        add(flag, type=int, default=default, metavar="N", help=f"{meaning} (default: %(default)s)")
