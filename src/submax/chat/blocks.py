@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from submax.chat.cache import Outcome
 from submax.chat.notice import is_json, with_notice
-from submax.chat.policy import Policy
+from submax.chat.policy import Policy, covers
 from submax.chat.tags import Framed, tagged, untagged
 from submax.compressor import Compressor
 from submax.errors import BudgetError
+from submax.options import Every
 from submax.prepared import Prepared
 from submax.rendering.markers import ELLIPSIS
 from submax.result import Result
@@ -28,21 +29,20 @@ def compress_block(block: Block, compressor: Compressor, policy: Policy) -> Outc
     whole = Outcome(None, tokens, tokens)
     if block.whole or tokens <= max(policy.threshold, policy.allowance(tokens)):
         return whole
-    framed = _frame(block, policy)
-    if not framed.bodies:
-        return whole
-    prepared = compressor.prepare(framed.bodies)
-    if prepared.original_tokens <= policy.threshold:
+    framed = untagged(block.text) if block.tool or policy.cut_user_text else tagged(block.text)
+    if (
+        not framed.bodies
+        or (prepared := compressor.prepare(framed.bodies)).original_tokens <= policy.threshold
+    ):
         return whole
 
-    keep: list[str] = []
+    keep = _protected(block, policy)
     least = _least_budget(prepared, keep)
-    additions = (
-        tokens - prepared.original_tokens + (compressor.count(with_notice("", False)) if block.tool else 0)
-    )
+    notice = compressor.count(with_notice("", in_json=False)) if block.tool else 0
+    additions = tokens - prepared.original_tokens + notice
     allowance = policy.allowance(tokens, least + additions)
     budget = allowance - additions
-    while allowance < tokens:
+    while allowance < tokens and budget < prepared.original_tokens:
         text = _assemble(block, framed, prepared.compress(block.query, budget=budget, keep=keep))
         count = compressor.count(text)
         if count <= allowance or budget == least:
@@ -51,11 +51,13 @@ def compress_block(block: Block, compressor: Compressor, policy: Policy) -> Outc
     return whole
 
 
-def _frame(block: Block, policy: Policy) -> Framed:
-    return untagged(block.text) if block.tool or policy.cut_user_text else tagged(block.text)
+def _protected(block: Block, policy: Policy) -> list[Every]:
+    widenings = {Every.RECORD: policy.drop_records, Every.CODE: policy.cut_code}
+    return [every for every, tools in widenings.items() if not covers(tools, block.tool)]
 
 
-def _least_budget(prepared: Prepared, keep: list[str]) -> int:
+def _least_budget(prepared: Prepared, keep: list[Every]) -> int:
+    """What must stay, in tokens. The refusal of a budget of 1 names it."""
     try:
         return prepared.compress(budget=1, keep=keep).budget
     except BudgetError as error:

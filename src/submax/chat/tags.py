@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-_TAG = re.compile(r"<(/?)(?:docs?|documents?|document_contents?)(?:\s[^<>]*)?(?<!/)>", re.IGNORECASE)
+_TAG = re.compile(r"(?<!`)<(/?)(?:docs?|documents?|document_contents?)(?:\s[^<>]*)?(?<!/)>", re.IGNORECASE)
 
 
 class Framed(NamedTuple):
