@@ -1,0 +1,128 @@
+"""Runs each system on each task when a table first asks for it, and only once."""
+
+import argparse
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cache, partial
+
+from benchmarks.quality import tasks
+from benchmarks.systems import ABLATIONS, LABELS, PEERS, topk, worker
+from benchmarks.systems.process import PACKAGES, Worker, version
+from submax import Compressor, Weights
+from submax.evaluation.asking import ask
+from submax.evaluation.grading import grade
+from submax.evaluation.readers import Reader
+from submax.evaluation.readers.endpoint import EndpointReader
+from submax.evaluation.readers.local import LocalReader
+from submax.evaluation.store import Store
+from submax.evaluation.trials import Case, System, Trial, run_trials, uncompressed
+
+ALLOWANCE = {"llmlingua": 25_000, "llmslim": 750_000, "embedding": 750_000}
+"""The most tokens of one task that a slow system is given, unless a reader is to see its output."""
+
+
+class Lab:
+    def __init__(self, options: argparse.Namespace, workers: ExitStack) -> None:
+        self.options, self._workers, self._store = options, workers, Store(options.cache)
+        for method in ("cases", "trials", "_system", "_worker", "_reader", "_bertscore"):
+            setattr(self, method, cache(getattr(self, method)))
+
+    def systems(self, *names: str) -> list[str]:
+        """Those of `names` that this run includes."""
+        return [
+            name
+            for name in names
+            if name in self.options.systems and (self.options.peers or name not in PEERS)
+        ]
+
+    def cases(self, task: str) -> list[Case]:
+        options, joiner = self.options, Compressor("fast")
+        rows = tasks.rows(task, options.data, options.half) if task in options.tasks else []
+        return [Case(row, joiner) for row in rows[: options.rows]]
+
+    def trials(self, task: str, system: str, ratio: float) -> list[Trial]:
+        cases = self._sample(task, system)
+        trials = run_trials(cases, LABELS[system], self._system(system), [ratio]) if cases else []
+        if measure := tasks.TASKS[task].measure:
+            for trial in trials:
+                trial.marks |= measure(trial.case, trial.text)
+        return trials
+
+    def replies(self, task: str, systems: list[str], ratios: list[float], reader: str) -> list[Trial]:
+        """The trials on a task's first rows, and the uncompressed ones, read and graded."""
+        cases = self.cases(task)[: self.options.reader_rows]
+        trials = uncompressed(cases) + [
+            replace(trial, marks={})
+            for system in systems
+            for ratio in ratios
+            for trial in self.trials(task, system, ratio)[: len(cases)]
+        ]
+        ask(trials, self._reader(reader), self._store, tasks.TASKS[task].prompt)
+        grade(trials, tasks.TASKS[task].answer)
+        if self.options.bertscore:
+            self._bertscore()(trials)
+        return trials
+
+    def _sample(self, task: str, system: str) -> list[Case]:
+        cases = self.cases(task)
+        if system == "bm25":
+            return [case for case in cases if case.row.query]
+        if system not in ALLOWANCE or self.options.no_sampling:
+            return cases
+        sample = cases[: self.options.reader_rows if task in self.options.read else 0]
+        room = ALLOWANCE[system] - sum(case.tokens for case in sample)
+        for case in cases[len(sample) :]:
+            if case.tokens <= room:
+                sample.append(case)
+                room -= case.tokens
+        return sample
+
+    def _system(self, name: str) -> System:
+        if name == "start":
+            return lambda case, ratio: case.clip(case.text, ratio)
+        if name == "bm25":
+            bm25 = cache(topk.bm25)  # once for all ratios
+            return lambda case, ratio: _top_k(partial(bm25, lang=case.row.lang), case, ratio)
+        if name == "embedding":
+            return partial(_top_k, self._cosines)
+        if name in PEERS:
+            return partial(self._peer, name)
+        if name in ABLATIONS:
+            return partial(_ablated, name.removeprefix("no-"))
+        return partial(_submax, worker.compressor(name))
+
+    def _cosines(self, texts: tuple[str, ...], query: str | None) -> list[float]:
+        return self._store.remember(["MiniLM", texts, query], partial(topk.cosines, texts, query))
+
+    def _peer(self, name: str, case: Case, ratio: float) -> str:
+        request = (case.text, None if name == "llmlingua" else case.row.query, ratio)
+        inputs = [name, version(self.options.peers, PACKAGES[name]), request]
+        return self._store.remember(inputs, lambda: self._worker(name).compress(*request).text)
+
+    def _worker(self, name: str) -> Worker:
+        loader = "llmlingua-hurried" if name == "llmlingua" else name
+        return self._workers.enter_context(Worker(self.options.peers, loader))
+
+    def _reader(self, name: str) -> Reader:
+        if self.options.endpoint:
+            return EndpointReader(name, self.options.endpoint, {}, concurrency=8)
+        return LocalReader(name, dtype=self.options.dtype)
+
+    def _bertscore(self) -> Callable[[list[Trial]], None]:
+        from submax.evaluation.bertscore import BertScore
+
+        return BertScore(self.options.bertscore).grade
+
+
+def _top_k(scorer: topk.Scorer, case: Case, ratio: float) -> str:
+    return topk.top_k(case.row.documents, case.row.query, case.budget(ratio), scorer)
+
+
+def _submax(compressor: Compressor, case: Case, ratio: float) -> str:
+    return compressor.compress(case.row.documents, case.row.query, ratio=ratio).text
+
+
+def _ablated(weight: str, case: Case, ratio: float) -> str:
+    weights = replace(Weights.QUERY if case.row.query else Weights.NO_QUERY, **{weight: 0})
+    return _submax(Compressor(weights=weights), case, ratio)

@@ -1,0 +1,104 @@
+"""The data sets, and which of their rows a run uses."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from benchmarks.common import novel
+from benchmarks.generated.facts import fact_rows
+from benchmarks.generated.needles import needle_rows
+from benchmarks.quality import measures
+from submax import Compressor, Document
+from submax.evaluation.loading import read_rows
+from submax.evaluation.retention import Marks
+from submax.evaluation.rows import Row, as_row, shuffled
+from submax.evaluation.trials import Case
+
+HALVES = {"even": (0,), "odd": (1,), "all": (0, 1)}
+
+Loader = Callable[[Path | None, tuple[int, ...]], list[Row]]
+"""From the data folder and the parities wanted, to rows. There are none if a file is missing."""
+
+
+class Task(NamedTuple):
+    label: str
+    load: Loader
+    measure: Callable[[Case, str], Marks] | None = None
+    prompt: str | None = None
+    answer: re.Pattern[str] | None = None
+
+
+def rows(name: str, data: Path | None, half: str) -> list[Row]:
+    return shuffled(TASKS[name].load(data, HALVES[half]))
+
+
+def _whole(name: str, data: Path | None) -> list[Row]:
+    path = data and next(data.glob(f"{name}.jsonl*"), None)
+    return read_rows(path) if path else []
+
+
+def _file(name: str) -> Loader:
+    return lambda data, half: [row for at, row in enumerate(_whole(name, data)) if at % 2 in half]
+
+
+def _one_string(data: Path | None, half: tuple[int, ...]) -> list[Row]:
+    joiner = Compressor("fast")
+    return [
+        replace(row, documents=(Document(Case(row, joiner).text),)) for row in _file("hotpotqa")(data, half)
+    ]
+
+
+def _xquad(data: Path | None, half: tuple[int, ...]) -> list[Row]:
+    """Split by article, as the questions on one article share its text."""
+    articles: dict[str | None, dict[str, int]] = {}
+
+    def article(row: Row) -> int:
+        seen = articles.setdefault(row.lang, {})
+        return seen.setdefault(row.documents[0].text, len(seen))
+
+    return [row for row in _whole("xquad", data) if article(row) % 2 in half]
+
+
+def _gsm8k(data: Path | None, half: tuple[int, ...]) -> list[Row]:
+    if data is None or not (shots := data / "gsm8k_prompt.txt").exists():
+        return []
+    documents = (Document(shots.read_text("utf-8")),)
+    return [replace(row, documents=documents) for row in _file("gsm8k_test")(data, half)]
+
+
+def _generated(make: Callable[[Path | None, int], list[dict[str, Any]]]) -> Loader:
+    """Each half has a seed of its own."""
+    return lambda data, half: [as_row(record, "") for seed in half for record in make(data, seed)]
+
+
+TASKS = {
+    "hotpotqa": Task("HotpotQA", _file("hotpotqa")),
+    "hotpotqa-string": Task("HotpotQA as one string", _one_string),
+    "2wiki": Task("2Wiki", _file("2wiki")),
+    "musique": Task("MuSiQue", _file("musique")),
+    "nq20": Task("NQ20", _file("nq20")),
+    "xquad": Task("XQuAD", _xquad),
+    "qmsum": Task("QMSum", _file("qmsum")),
+    "pubmed": Task("PubMed", _file("pubmed")),
+    "multi_news": Task("Multi-News", _file("multi_news")),
+    "vcsum": Task("VCSum", _file("vcsum")),
+    "people_daily": Task("People's Daily", _file("people_daily"), measures.vocabulary),
+    "codenet": Task(
+        "CodeNet", _file("codenet"), measures.program, "{context}\n\nSummarize what the code above does."
+    ),
+    "gsm8k": Task(
+        "GSM8K",
+        _gsm8k,
+        measures.examples,
+        "{context}\n\nQuestion: {query}\nLet's think step by step\n",
+        re.compile(r"-?\d[\d,]*(?:\.\d+)?"),
+    ),
+    "needles": Task(
+        "Needles",
+        _generated(lambda data, seed: needle_rows(haystack=novel(data), seed=seed)),
+        measures.values,
+    ),
+    "facts": Task("Repeated facts", _generated(lambda _, seed: fact_rows(seed=seed))),
+}
