@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 
 from submax.jit import Chars, Ints
 
-LETTER, DIGIT, UPPER, LOWER, UNSPACED, SPACE, NEWLINE, STOP, WIDE_STOP, CLOSER, PAUSE, CLINGS, BINDS, MUTE = (
-    1 << bit for bit in range(14)
-)
+LETTER, DIGIT, UPPER, LOWER, UNSPACED, CLINGS, BINDS, MUTE = (1 << bit for bit in range(8))
+SPACE, NEWLINE, STOP, WIDE_STOP, CLOSER, PAUSE, SPAN, TECHNICAL = (1 << bit for bit in range(8, 16))
 
 _CLASSES = {
     LETTER: r"[\p{L}\p{M}\p{N}]",
@@ -27,9 +26,11 @@ _CLASSES = {
     WIDE_STOP: r"[。！？｡]",  # these end a sentence with no space after them
     CLOSER: r"[\p{Pe}\p{Pf}\"'“*_`]",
     PAUSE: r"[,;:—–،؛，；：、]",
-    # No grapheme starts at a character that clings, or after one that binds.
+    SPAN: r"[\[`]",  # these may open a link or inline code
+    TECHNICAL: r"[0-9\t\"#$&()*+/;<=>@\[\\\]_{|}]",  # rare in prose, and common in data and code
+    # No grapheme starts at a character that clings, or after one that binds and what clings to it.
     CLINGS: r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}\p{GCB=RI}\p{GCB=V}\p{GCB=T}]",
-    BINDS: r"[\p{GCB=Prepend}\p{GCB=L}\p{GCB=ZWJ}\p{GCB=Extend}]",
+    BINDS: r"[\p{GCB=Prepend}\p{GCB=L}\p{GCB=ZWJ}\p{Canonical_Combining_Class=Virama}]",
     # Marks that writers may leave out, and that matching therefore skips.
     MUTE: r"[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u0652\u0670\ufe00-\ufe0f]",
 }

@@ -62,4 +62,4 @@ def word_traits(text: Reader, start: int, end: int) -> int:
 @step
 def can_cut(text: Reader, at: int) -> bool:
     """Whether a grapheme surely starts at `at`."""
-    return not has(text, at, CLINGS) and not has(text, at - 1, BINDS)
+    return not has(text, at, CLINGS) and seek(text, skip_back(text, 1, at, CLINGS) - 1, at, BINDS) == at

@@ -21,8 +21,11 @@ def expand(text: Reader, blocks: Pieces) -> tuple[Pieces, Ints]:
 
 
 @step
-def _heading_end(text: Reader, start: int, end: int) -> int:
-    """The end of the line at `start` if it is a title: short, and right above a longer line. Else -1."""
+def _heading_end(text: Reader, start: int, end: int, listed: bool) -> int:
+    """The end of the line at `start` if it is a title, or -1.
+
+    A title is short, and right above a longer line. In a list of titled paragraphs, any one line will do.
+    """
     line_break = seek(text, start, min(end, start + LONGEST_HEADING), NEWLINE)
     if line_break == end or not has(text, line_break, NEWLINE) or starts_list_item(text, start, end):
         return -1
@@ -30,12 +33,13 @@ def _heading_end(text: Reader, start: int, end: int) -> int:
     if newlines(text, line_end, following) > 1 or seek(text, start, line_end, LETTER) == line_end:
         return -1
     below = seek(text, following, min(end, following + WIDEST + 1), NEWLINE) - following
-    width = line_end - start
-    if has(text, skip_back(text, start + 1, line_end, CLOSER) - 1, STOP | PAUSE) or has(
-        text, following, LOWER
-    ):
+    width, after = line_end - start, skip(text, following + below, end, SPACE)
+    alone = after == end or below > WIDEST or newlines(text, following + below, after) > 1
+    if listed and alone and not has(text, following, LOWER) and not has(text, line_end - 1, PAUSE):
+        return line_end
+    if has(text, skip_back(text, start + 1, line_end, CLOSER) - 1, STOP | PAUSE):
         return line_end if below > WIDEST and width < LONGEST_HEADING // 2 else -1
-    return line_end if below > WIDEST or 2 * below > 3 * width else -1
+    return line_end if below > WIDEST or (2 * below > 3 * width and not has(text, following, LOWER)) else -1
 
 
 @step
@@ -44,11 +48,14 @@ def _split(text: Reader, pieces: Pieces, count: int) -> int:
     first, parent = count, index(pieces[count].parent)
     end = skip_back(text, index(pieces[count].start), index(pieces[count].end), SPACE)
     at = skip(text, index(pieces[count].start), end, SPACE)
-    heading, breaks, line_start = parent, 2, at
+    heading, titled, breaks, line_start = parent, False, 2, at
     while at < end:
         pieces[count] = pieces[first]
         piece = pieces[count]
-        stop = _heading_end(text, at, end) if breaks > 1 else -1
+        stop = -1
+        if breaks > 1:
+            stop = _heading_end(text, at, end, titled)
+            titled = stop >= 0
         if stop >= 0:
             piece.role, piece.parent, heading = _LABEL, parent, count
         else:

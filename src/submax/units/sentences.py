@@ -10,6 +10,7 @@ from submax.text.alphabet import (
     NEWLINE,
     PAUSE,
     SPACE,
+    SPAN,
     STOP,
     UNSPACED,
     UPPER,
@@ -25,7 +26,7 @@ THAI_SENTENCE = 80
 NARROWEST, WIDEST = 20, 132
 """The widths that text is hard-wrapped at."""
 
-_DOT, _COLON, _OPEN_BRACKET, _CLOSE_BRACKET, _CLOSE_PAREN = map(ord, ".:[])")
+_DOT, _BANG, _COLON, _TICK, _OPEN_BRACKET, _CLOSE_BRACKET, _OPEN_PAREN, _CLOSE_PAREN = map(ord, ".!:`[]()")
 _BULLETS = tuple(map(ord, "-*+•◦▪‣–"))
 
 
@@ -79,12 +80,20 @@ def _after_stop(text: Reader, stop: int, end: int) -> int:
 
 
 @step
+def _opens(text: Reader, word: int, end: int) -> bool:
+    return bool(word_traits(text, word, skip(text, word, end, LETTER)) & OPENER)
+
+
+@step
 def _stops(text: Reader, start: int, stop: int, following: int, end: int) -> bool:
     """Whether the mark at `stop` ends the sentence that began at `start`, given the word at `following`."""
     if has(text, following, LOWER) and seek(text, start, stop, UPPER) < stop:
         return False  # only in lower-cased text does a sentence start in lower case
     if has(text, following, STOP | PAUSE):
         return False
+    if has(text, following, LOWER | DIGIT) and stop > start and has(text, stop - 1, SPACE):  # "et al . found"
+        word = skip_back(text, start, stop - 1, LETTER)
+        return not word_traits(text, word, stop - 1) & ABBREVIATION or _opens(text, following, end)
     word = skip_back(text, start, stop, LETTER)
     if text.chars[stop] != _DOT or word == stop:
         return True
@@ -92,10 +101,41 @@ def _stops(text: Reader, start: int, stop: int, following: int, end: int) -> boo
         return False  # the number of a list item
     initial = stop - word == 1 and has(text, word, UPPER | LOWER)
     if initial or word_traits(text, word, stop) & ABBREVIATION:
-        return has(text, following, UPPER) and bool(
-            word_traits(text, following, skip(text, following, end, LETTER)) & OPENER
-        )
+        return has(text, following, UPPER) and _opens(text, following, end)
     return True
+
+
+@step
+def _closed(text: Reader, start: int, end: int, closer: int) -> int:
+    """The end of what opens at `start`, or `start` if it nests deeply or its paragraph ends first."""
+    depth = 1
+    for at in range(start + 1, end):
+        if text.chars[at] == closer:
+            depth -= 1
+        elif text.chars[at] == text.chars[start]:
+            depth += 1
+        if depth == 0:
+            return at + 1
+        if depth > 3 or (has(text, at, NEWLINE) and newlines(text, at, skip(text, at, end, SPACE)) > 1):
+            break
+    return start
+
+
+@step
+def _span_end(text: Reader, start: int, end: int) -> int:
+    """The end of the Markdown link or inline code at `start`, or just the next character."""
+    if text.chars[start] == _TICK:
+        return max(
+            start + 1, _closed(text, start, seek(text, start, min(end, start + WIDEST), NEWLINE), _TICK)
+        )
+    target = _closed(text, start, min(end, start + LONGEST), _CLOSE_BRACKET)
+    if target in (start, end) or text.chars[target] not in (_OPEN_PAREN, _OPEN_BRACKET):
+        return start + 1
+    closer = _CLOSE_PAREN if text.chars[target] == _OPEN_PAREN else _CLOSE_BRACKET
+    stop = _closed(text, target, end, closer)
+    return (
+        stop if stop - seek(text, target, stop, SPACE) < WIDEST else target
+    )  # an address, then a short title
 
 
 @step
@@ -118,14 +158,20 @@ def _cut(text: Reader, start: int, limit: int, end: int) -> int:
 @step
 def sentence_end(text: Reader, start: int, end: int) -> int:
     """The end of the sentence that starts at `start`. Neither edge of `start:end` is white space."""
-    at, limit = start, start + LONGEST
+    at, limit, free = start, start + LONGEST, start  # from `free` on there is no link
     while True:
-        at = seek(text, at, min(end, limit), STOP | NEWLINE | UNSPACED)
+        at = seek(text, at, min(end, limit), STOP | NEWLINE | UNSPACED | SPAN)
         if at >= end:
             return end
         if at >= limit:
-            return _cut(text, start, at, end)
-        if has(text, at, UNSPACED):
+            return _cut(text, free, at, end)
+        if has(text, at, SPAN):
+            opening, at = at, _span_end(text, at, end)
+            if at > start + 2 * LONGEST and opening > start + 1:  # a huge link is a unit of its own
+                return skip_back(text, start, opening - (text.chars[opening - 1] == _BANG), SPACE)
+            if at > opening + 1:
+                free, limit = at, max(limit, min(at + WIDEST, start + 2 * LONGEST))
+        elif has(text, at, UNSPACED):
             thai = 0x0E00 <= text.chars[at] < 0x0F00
             limit -= 1 if thai else 3
             at += 1

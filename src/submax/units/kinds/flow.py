@@ -1,0 +1,208 @@
+"""Running text: paragraphs under their pages, headings, speakers and items, and the blocks among them."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from submax.options import Kind
+from submax.units.kinds.embedded import find_json
+from submax.units.kinds.examples import find_examples
+from submax.units.kinds.labels import find_labels
+from submax.units.kinds.markdown import (
+    add_fence,
+    add_quote,
+    add_table,
+    find_fences,
+    find_tables,
+    heading_level,
+)
+from submax.units.kinds.structured import add_structured
+from submax.units.kinds.transcript import find_turns
+from submax.units.outline import Outline, Sketch
+from submax.units.pieces import Gap, Role
+from submax.units.shapes import Lines, survey
+
+WRITING = re.compile(r"\s*+(?:[^\W\da-z_]|#+ |```|~~~|\*\*|\||\[Page |<[^\W\d])")
+"""How a text starts that is meant for people. Code and data seldom start so."""
+
+# Patterns over `Lines.shapes`. A block found beforehand has a capital for its first line, and then dots.
+_BLOCK = re.compile(
+    rb"""
+    (?P<turn>S[pc]*+) | (?P<item>-[pdcC]*+) | (?P<heading>\#|[pc]=) | (?P<quote>>++)
+    | (?P<fence>F\.*+) | (?P<table>T\.*+) | (?P<example>E\.*+) | (?P<page>P) | (?P<rule>=)
+    | (?P<data>[dC] (?: (?: [pc|=>\#-]{0,3}+ | [ ]{1,3}+\#{0,9}+ ) [dC] )*+ )
+    | (?P<paragraph>[^ ][pc]*+)
+    """,
+    re.VERBOSE,
+)
+_MARKED = re.compile(rb"[FTEPS]")
+_FRONT_MATTER = re.compile(rb"=[cC][pdcC-]{0,50}+=")
+_AS_PLAIN = bytes.maketrans(b"dC", b"pc")
+_WRITTEN = re.compile(r"\S")
+
+# A scope closes those of its own rank and higher. Headings have the ranks 1 to 6, and items add their indent.
+_ROOT, _PAGE, _SPEAKER_OVER_HEADINGS, _SPEAKER, _ITEM = -2, -1, 0, 7, 8
+
+
+class _Scope(NamedTuple):
+    rank: int
+    block: int
+
+
+class Flow:
+    """Adds stretches of text to an outline. A heading in one stretch holds for those after it."""
+
+    def __init__(self, outline: Outline, parent: int, kind: Kind | None = None) -> None:
+        self._outline, self._kind = outline, kind
+        self._scopes = [_Scope(_ROOT, parent)]
+        self._held: tuple[int, int] | None = None  # paragraphs wait here, so that a run of them is one block
+
+    @property
+    def parent(self) -> int:
+        return self._scopes[-1].block
+
+    def add(self, start: int, end: int) -> None:
+        outline = self._outline
+        if not _WRITTEN.search(outline.text, start, end):
+            return
+        if not self._kind and outline.text.find("\n", start, end) < 0:
+            if not add_structured(outline, start, end, self.parent) and not self._add_around_json(start, end):
+                self._hold(start, end)
+            self._flush()
+            return
+        lines = survey(outline, start, end)
+        plain = not self._kind and not lines.shapes.strip(b" p")
+        turns = {} if plain else self._mark_blocks(lines)
+        written = self._kind or (_MARKED.search(lines.shapes) and WRITING.match(outline.text, start, end))
+        if not written and add_structured(outline, start, end, self.parent):
+            return
+        if plain:
+            outline.add(start, end, Role.SENTENCE, self.parent)
+        else:
+            self._walk(lines, turns)
+
+    def _mark_blocks(self, lines: Lines) -> dict[int, int]:
+        """Mark the blocks that one line cannot show. Returns where each speaker's name ends, by line."""
+        text, kind = self._outline.text, self._kind
+        if b"f" in lines.shapes:
+            _mark(lines, b"F", find_fences(text, lines))
+        _mark(lines, b"T", find_tables(text, lines))
+        labels = find_labels(text, lines)
+        if kind != "transcript" and (examples := find_examples(lines, labels, kind == "examples")):
+            _mark(lines, b"E", examples)
+            return {}
+        turns = {turn.line: turn.end for turn in find_turns(lines, labels, kind == "transcript")}
+        for line in turns:
+            lines.shapes[line] = ord("S")
+        return turns
+
+    def _walk(self, lines: Lines, turns: dict[int, int]) -> None:
+        shapes, at = lines.shapes, 0
+        speaker = _SPEAKER if b"#" in shapes[: shapes.find(b"S") + 1] else _SPEAKER_OVER_HEADINGS
+        if front_matter := _FRONT_MATTER.match(shapes):
+            at = front_matter.end()
+            self._outline.add(*lines.span(0, at), Role.WHOLE, self.parent)
+        while found := _BLOCK.search(shapes, at):
+            first, at = found.span()
+            start, end = lines.span(first, at)
+            self._close(_ITEM + lines.indents[first])
+            match found.lastgroup:
+                case "paragraph":
+                    self._hold(start, end)
+                case "turn":
+                    self._add_turn(speaker, start, turns[first], end)
+                case "item":
+                    opens = self._scopes[-1].rank < _ITEM
+                    self._open(_ITEM + lines.indents[first], start, end, Role.SENTENCE, opens)
+                case "heading":
+                    self._add_heading(lines, range(first, at))
+                case "page":
+                    self._add_page(start, end)
+                case "data":
+                    if not self._add_data(start - lines.indents[first] * (at - first > 2), end):
+                        shapes[first:at], at = shapes[first:at].translate(_AS_PLAIN), first
+                case leaf:
+                    self._add_leaf(leaf, lines, range(first, at))
+        self._flush()
+        self._close(_ITEM)
+
+    def _add_leaf(self, shape: str | None, lines: Lines, block: range) -> None:
+        self._flush()
+        outline, parent = self._outline, self.parent
+        match shape:
+            case "fence":
+                add_fence(outline, lines, block, parent)
+            case "table":
+                add_table(outline, lines, block, parent)
+            case "quote":
+                add_quote(outline, lines, block, parent)
+            case "example":
+                outline.add(*lines.span(block.start, block.stop), Role.WHOLE, parent, gap=Gap.EXAMPLES)
+            case _:
+                outline.add(*lines.span(block.start, block.stop), Role.SYNTAX, parent)
+
+    def _add_heading(self, lines: Lines, block: range) -> None:
+        start, end = lines.span(block.start, block.stop)
+        if level := heading_level(self._outline.text, lines, block):
+            self._open(level, start, end, Role.LABEL)
+        else:
+            self._hold(start, end)
+
+    def _add_turn(self, rank: int, start: int, name_end: int, end: int) -> None:
+        self._open(rank, start, name_end, Role.LABEL)
+        self._hold(name_end, end)
+
+    def _add_page(self, start: int, end: int) -> None:
+        """Speech that runs over a page keeps its speaker."""
+        speakers = [scope for scope in self._scopes if scope.rank in (_SPEAKER, _SPEAKER_OVER_HEADINGS)]
+        self._open(_PAGE, start, end, Role.SYNTAX)
+        for speaker in speakers:
+            self._outline.tie(self.parent, speaker.block)
+            self._scopes.append(speaker._replace(block=self.parent))
+
+    def _add_data(self, start: int, end: int) -> bool:
+        """Add a stretch of dense lines if it is data or code, or has JSON among its words."""
+        text = self._outline.text
+        if (text.count("\n", start, end) > 1 or text[start] in "[{") and self._add_structured(start, end):
+            return True
+        return self._add_around_json(start, end)
+
+    def _add_around_json(self, start: int, end: int) -> bool:
+        values = list(find_json(self._outline.text, start, end))
+        for first, last in values:
+            self._hold(start, first)
+            start = last if self._add_structured(first, last) else first
+        if values:
+            self._hold(start, end)
+        return bool(values)
+
+    def _add_structured(self, start: int, end: int) -> bool:
+        """Try on a blank outline, as the prose that is held goes on if this is no data after all."""
+        trial = Outline(self._outline.text, self._outline.reader)
+        if found := add_structured(trial, start, end, -1):
+            self._flush()
+            self._outline.attach(Sketch(trial.blocks(), trial.ties()), 0, self.parent)
+        return found
+
+    def _open(self, rank: int, start: int, end: int, role: Role, opens: bool = True) -> None:
+        self._flush()
+        self._close(rank)
+        self._scopes.append(_Scope(rank, self._outline.add(start, end, role, self.parent, opens=opens)))
+
+    def _close(self, rank: int) -> None:
+        while self._scopes[-1].rank >= rank:
+            self._flush()
+            self._scopes.pop()
+
+    def _hold(self, start: int, end: int) -> None:
+        self._held = (self._held[0] if self._held else start, end)
+
+    def _flush(self) -> None:
+        if self._held:
+            self._outline.add(*self._held, Role.SENTENCE, self.parent)
+            self._held = None
+
+
+def _mark(lines: Lines, shape: bytes, blocks: Iterable[range]) -> None:
+    for block in blocks:
+        lines.shapes[block.start : block.stop] = shape.ljust(len(block), b".")
