@@ -1,0 +1,89 @@
+"""Pages as one text: numbered, and with no header, footer or page break inside a sentence."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+_MARGIN = 3
+"""How many lines at each end of a page may be a running header or footer."""
+_NUMBER = re.compile(r"(?<!\d)\d{1,5}(?!\d)")
+_ENDED = re.compile(r"""[.!?:。！？।؟]["'”’)\]]*\s*$""")
+_REST_OF_SENTENCE = re.compile(r""".{0,600}?(?:[.!?।؟]["'”’)\]]*(?=\s+[^a-z\s]|\s*\Z)|[。！？])""", re.DOTALL)
+_FULL_LINE = 50
+
+_Pattern = tuple[str, int]
+"""A line without one of its numbers, and how far that number is from the page's. Or a whole line, and 0."""
+
+
+@dataclass(slots=True)
+class _Page:
+    number: int
+    header: str
+    body: str
+    footer: str
+
+
+def join_pages(lines_by_page: list[list[str]]) -> str:
+    written = {number: lines for number, lines in enumerate(lines_by_page, 1) if lines}
+    uses = Counter(
+        pattern
+        for number, lines in written.items()
+        for pattern in {p for line in lines[:_MARGIN] + lines[-_MARGIN:] for p in _patterns(line, number)}
+    )
+    running = {pattern for pattern, count in uses.items() if count > max(1, len(written) // 3)}
+    seen: set[_Pattern] = set()
+    pages = [_split_page(number, lines, running, seen) for number, lines in written.items()]
+    for page, following in pairwise(pages):
+        if following.number == page.number + 1:
+            _finish_sentence(page, following)
+    return "\n\n".join(
+        f"[Page {page.number}]\n" + "\n\n".join(parts)
+        for page in pages
+        if (parts := [part for part in (page.header, page.body, page.footer) if part])
+    )
+
+
+def _patterns(line: str, page: int) -> set[_Pattern]:
+    line = line.strip()
+    return {(line, 0)} | {
+        (f"{line[: number.start()]}\n{line[number.end() :]}", int(number[0]) - page)
+        for number in _NUMBER.finditer(line[:200])
+    }
+
+
+def _split_page(number: int, lines: list[str], running: set[_Pattern], seen: set[_Pattern]) -> _Page:
+    """Set the running lines apart, and drop those that say nothing new. "Invoice 1041" still does."""
+
+    def runs(line: str) -> set[_Pattern]:
+        return _patterns(line, number) & running
+
+    def news(margin: list[str]) -> str:
+        kept = [
+            line
+            for line in margin
+            if any(map(str.isalpha, line)) and not any(p in seen and p[1] == 0 for p in runs(line))
+        ]
+        seen.update(*map(runs, margin))
+        return "\n\n".join(kept)
+
+    top, bottom = 0, len(lines)
+    while top < min(_MARGIN, bottom) and runs(lines[top]):
+        top += 1
+    while bottom > max(top, len(lines) - _MARGIN) and runs(lines[bottom - 1]):
+        bottom -= 1
+    return _Page(number, news(lines[:top]), "\n".join(lines[top:bottom]), news(lines[bottom:]))
+
+
+def _finish_sentence(page: _Page, following: _Page) -> None:
+    """A sentence belongs to the page that it starts on."""
+    last_line = page.body.rpartition("\n")[2]
+    goes_on = following.body[:1].islower() or len(last_line) >= _FULL_LINE or last_line[-1:] >= "\u0e00"
+    if (
+        last_line
+        and goes_on
+        and not _ENDED.search(last_line)
+        and (rest := _REST_OF_SENTENCE.match(following.body))
+    ):
+        page.body += " " + rest[0]
+        following.body = following.body[rest.end() :].lstrip()
