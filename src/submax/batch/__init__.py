@@ -1,0 +1,1 @@
+"""Files of rows: compress each row into a journal, then join the journal to the input."""

@@ -1,0 +1,85 @@
+"""One run from the input file to the output file."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from tqdm import tqdm
+
+from submax import InputError
+from submax.batch.fingerprint import fingerprint, stamp
+from submax.batch.journal import Journal, journal_for
+from submax.batch.rows import Job, Outcome, Row, characters
+from submax.batch.tables import Table, check_columns, open_table
+from submax.parallel import chunked, count_workers, spread
+from submax.progress import progress
+
+Chunks = Callable[[], Iterator[list[Row]]]
+"""Reads the rows that remain. It pickles, so another process on this machine may call it."""
+Runner = Callable[[Job, Chunks], Generator[Outcome, None, None]]
+"""Runs the job on each row, somewhere, and gives the outcomes in order."""
+
+
+class Summary(NamedTuple):
+    rows: int
+    bad_rows: int
+
+
+def on_cores(workers: int | None, job: Job, chunks: Chunks) -> Generator[Outcome, None, None]:
+    settings = job.compressor.settings
+    return spread(job, chunks(), count_workers(workers, settings), settings)
+
+
+def run_batch(source: Path, target: Path, job: Job, runner: Runner) -> Summary:
+    """Compress each row of `source` into `target`. Progress and bad rows go to standard error."""
+    table = open_table(source, target, job.columns)
+    before = stamp(source)
+    survey = table.survey()
+    check_columns(source, survey, job.columns)
+    job.compressor.warm_up()  # so that a model downloads and compiles here, and not in every worker
+    with journal_for(target.resolve(), fingerprint(source, job)) as journal:
+        bad_rows = _fill(journal, survey.rows, lambda done: runner(job, partial(_chunks, table, done)))
+        try:
+            table.write(journal.outcomes(), journal.draft)
+        finally:
+            if stamp(source) != before:
+                journal.clear()
+                raise InputError(f"{source} changed during the run: run again once it is complete")
+    return Summary(survey.rows, bad_rows)
+
+
+def _chunks(table: Table, done: int) -> Iterator[list[Row]]:
+    return chunked(islice(table.rows(), done, None), characters)
+
+
+def _fill(journal: Journal, rows: int, start: Callable[[int], Generator[Outcome, None, None]]) -> int:
+    """Add the rows that the journal lacks, and count the bad ones among all."""
+    was_bad = Counter(_report(outcome) for outcome in journal.outcomes())
+    done = was_bad.total()
+    if journal.restarted:
+        _say("the input, settings or version changed since the unfinished run, so this one starts again")
+    elif done:
+        _say(f"resuming after {done:,} of {rows:,} rows")
+    if done < rows:
+        with closing(start(done)) as outcomes, progress("compressing", rows, "rows") as bar:
+            bar.n = bar.last_print_n = bar.initial = done
+            for outcome in outcomes:
+                journal.append(outcome)
+                was_bad[_report(outcome)] += 1
+                bar.update()
+    return was_bad[True]
+
+
+def _report(outcome: Outcome) -> bool:
+    if outcome.error:
+        _say(f"row {outcome.number}: {outcome.error}")
+    return bool(outcome.error)
+
+
+def _say(message: str) -> None:
+    tqdm.write(f"submax: {message}", sys.stderr)
