@@ -13,8 +13,8 @@ from submax.rendering.render import Rendering, render
 from submax.selection.packing import Packing, Task, cautious_costs, fill, plan, take
 from submax.text.source import Source
 from submax.text.tokens import Counter
-from submax.units.cuts import cut_piece, ends_clause, word_ends
-from submax.units.pieces import Layout, Role
+from submax.units.cuts import cut_piece, ends_clause, in_json, word_ends
+from submax.units.pieces import Layout
 
 _TOP_UPS = 2
 """How often to try again for a fuller budget, where estimates proved too cautious."""
@@ -47,13 +47,21 @@ class Fitter:
                 raise self._too_small("what `keep` matches", least.tokens, ", or keep less")
             return self._search(pins, solver) or least
         draft = self._search(pins, solver)
-        relevance = np.where(self.task.candidates, self.task.objective.relevance, -1.0)
-        best = int(relevance.argmax())
+        relevance, best = self.task.objective.relevance, self._best()
         if draft is None:
             return self._last_resort(best)
         if not len(pins) and relevance[best] > _OUTWEIGHS * relevance[draft.packing.order].sum():
             return self._shorten(best) or draft
         return draft
+
+    def oversized_record(self) -> int | None:
+        """The most relevant piece, if it is JSON that does not fit together with the rest of its record."""
+        if len(self.task.required) or not in_json(self.layout, best := self._best()):
+            return None
+        return best if self._alone(best, None).tokens > self.budget else None
+
+    def _best(self) -> int:
+        return int(np.where(self.task.candidates, self.task.objective.relevance, -1.0).argmax())
 
     def _search(self, pins: Ints, solver: Solver) -> Draft | None:
         pinned = take(self.task, pins, self.budget)
@@ -103,10 +111,7 @@ class Fitter:
         return next((draft for draft in drafts if draft.tokens <= self.budget), None)
 
     def _stops(self, piece: int) -> list[int]:
-        record = self.layout.pieces[piece]
-        if record["role"] != Role.SENTENCE:
-            return []
-        return word_ends(self.source.text, int(record["start"]), int(record["end"]))
+        return word_ends(self.source.text, self.layout.pieces[piece])
 
     def _alone(self, piece: int, stop: int | None) -> Draft:
         packing = take(self.task._replace(required=np.array([piece], np.int32)), _NONE, 0)

@@ -19,6 +19,7 @@ from submax.selection.packing import Task
 from submax.selection.weighing import weigh
 from submax.text.reader import reader
 from submax.text.source import join
+from submax.units.cuts import loosen_record
 from submax.units.keep import Keep, Rule, as_patterns, every, matching
 from submax.units.pieces import Layout, Pin, is_unit
 from submax.units.split import split
@@ -67,37 +68,48 @@ class Prepared:
 
     def _analyse(self) -> _Analysis:
         """Input that fits its budget is never analysed, so it needs no model."""
-        self._analysis = self._analysis or self._first_analysis()
+        self._analysis = self._analysis or self._analyse_anew()
         return self._analysis
 
-    def _first_analysis(self) -> _Analysis:
+    def _analyse_anew(self, loose_record: int | None = None) -> _Analysis:
         engine, text = self._engine, self._source.text
         chars = reader(text)
         layout = split(self._source, chars, self._kind)
+        if loose_record is not None:
+            layout = loosen_record(text, chars, layout, loose_record)
         features = extract(text, chars, layout.pieces, engine.static, engine.encoder)
         candidates = is_unit(layout.pieces) & ~features.repeats.copies
         costs = count_costs(text, layout, engine.count, engine.marker_tokens)
         return _Analysis(layout, features, costs, candidates if candidates.any() else ~candidates)
 
-    def _compress(self, query: str, budget: int, rules: list[Rule]) -> Result:
-        engine, source, (layout, features, costs, candidates) = self._engine, self._source, self._analyse()
-        warnings: list[str] = []
-        required = self._required(rules, warnings)
-        pinned = (layout.pieces["pin"] >= (Pin.ALWAYS if query else Pin.WITHOUT_QUERY).value) & ~required
-        pins = _indices(pinned)
-
-        query = query or layout.query or ""
+    def _fitter(self, analysis: _Analysis, query: str, budget: int, required: Ints) -> tuple[Fitter, bool]:
+        """The problem that a query poses, and whether any of its words was found."""
+        engine, (layout, features, costs, candidates) = self._engine, analysis
         relevance, matched = score(
             features, query, engine.encoder, engine.rescorer if query else None, engine.reranker
         )
+        if not matched:  # only a query can tell one repeat of a log line from another
+            candidates = candidates & ~layout.pieces["repeat"]
+        weights = engine.weights or (Weights.QUERY if query else Weights.NO_QUERY)
+        task = Task(weigh(features, costs, relevance, weights), costs, candidates, required)
+        return Fitter(self._source, layout, engine.count, task, budget, self.original_tokens), matched
+
+    def _compress(self, asked: str, budget: int, rules: list[Rule]) -> Result:
+        analysis, source = self._analyse(), self._source
+        warnings: list[str] = []
+        query, required = asked or analysis.layout.query or "", _indices(self._required(rules, warnings))
+        fitter, matched = self._fitter(analysis, query, budget, required)
         if query and not matched:
             warnings.append("the query shares no word with the context")
-        weights = engine.weights or (Weights.QUERY if query else Weights.NO_QUERY)
-        task = Task(weigh(features, costs, relevance, weights), costs, candidates, _indices(required))
+        if (record := fitter.oversized_record()) is not None:
+            fitter, _ = self._fitter(self._analyse_anew(record), query, budget, required)
+            warnings.append("a record was split to fit the budget")
 
-        draft = Fitter(source, layout, engine.count, task, budget, self.original_tokens).fit(
-            pins, engine.solver
-        )
+        layout, task = fitter.layout, fitter.task
+        pinned = layout.pieces["pin"] >= (Pin.ALWAYS if asked else Pin.WITHOUT_QUERY).value
+        pinned[required] = False
+        pins = _indices(pinned)
+        draft = fitter.fit(pins, self._engine.solver)
         if draft.cut >= 0:
             warnings.append("a sentence was cut short to fit the budget")
         if not draft.packing.shown[pins].all():

@@ -1,20 +1,31 @@
-"""Cutting a sentence short, for a budget too small for it."""
+"""Taking a unit apart, for a budget too small for it: a sentence is cut short, and a record is opened."""
 
 from dataclasses import replace
 
 import numpy as np
 import regex
 
-from submax.units.pieces import Layout
+from submax.text.reader import Reader
+from submax.units.kinds.json import is_value, open_record
+from submax.units.outline import NO_TIES, Sketch
+from submax.units.pieces import Gap, Layout, Pieces, Role
+from submax.units.prose import expand
 
 _UNSPACED = r"[\p{Ideographic}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}]"
 # One grapheme of an unspaced script, or a word. What runs past 40 graphemes is no word.
 _WORD = regex.compile(rf"(?={_UNSPACED})\X|(?:(?!\s|{_UNSPACED})\X){{1,40}}")
+# The same inside a JSON string, where an escape, or a pair of them, is one character.
+_ESCAPED_WORD = regex.compile(
+    rf"(?={_UNSPACED})\X|(?:\\u[dD][89abAB]..\\u....|\\u....|\\[^ntr]|(?![\s\\]|{_UNSPACED})\X){{1,40}}|\\."
+)
 
 
-def word_ends(text: str, start: int, end: int) -> list[int]:
-    """The places where `text[start:end]` can stop early."""
-    return [word.end() for word in _WORD.finditer(text, start, end)][:-1]
+def word_ends(text: str, piece: Pieces) -> list[int]:
+    """The places where a piece can stop early."""
+    if piece["role"] != Role.SENTENCE:
+        return []
+    pattern = _ESCAPED_WORD if piece["gap"] == Gap.STRING else _WORD
+    return [word.end() for word in pattern.finditer(text, int(piece["start"]), int(piece["end"]))][:-1]
 
 
 def ends_clause(text: str, at: int) -> bool:
@@ -23,9 +34,36 @@ def ends_clause(text: str, at: int) -> bool:
 
 def cut_piece(text: str, layout: Layout, piece: int, at: int) -> Layout:
     """The layout with one piece stopped at `at`, and the rest of it as the next piece."""
-    pieces = np.insert(layout.pieces, piece + 1, layout.pieces[piece])
-    rest = text[at : pieces["end"][piece]]
-    pieces["end"][piece], pieces["start"][piece + 1] = at, at + len(rest) - len(rest.lstrip())
-    pieces["parent"] += pieces["parent"] > piece
-    offsets = [offset + (offset > piece) for offset in layout.document_offsets]
-    return replace(layout, pieces=pieces, ties=layout.ties + (layout.ties > piece), document_offsets=offsets)
+    halves = layout.pieces[[piece, piece]]
+    rest = text[at : halves["end"][1]]
+    halves["end"][0], halves["start"][1] = at, at + len(rest) - len(rest.lstrip())
+    return _splice(layout, piece, Sketch(halves, NO_TIES))
+
+
+def in_json(layout: Layout, piece: int) -> bool:
+    return Gap.RECORDS <= int(layout.pieces["gap"][piece]) <= Gap.STRING
+
+
+def loosen_record(text: str, seen: Reader, layout: Layout, piece: int) -> Layout:
+    """The layout in which a piece of JSON is its smallest values, and needs no other field of its record."""
+    layout = replace(layout, ties=layout.ties[~is_value(layout.pieces[layout.ties[:, 1]])])
+    start, end, parent, role, gap, pin = layout.pieces[piece].tolist()[:6]
+    if role != Role.WHOLE:
+        return layout
+    seen = seen._replace(chars=seen.chars[start:end])
+    blocks, ties = open_record(text[start:end], seen, gap)
+    pieces, firsts = expand(seen, blocks)
+    pieces["pin"] = pin
+    return _splice(layout, piece, Sketch(pieces, firsts[ties]).placed(start, piece, parent))
+
+
+def _splice(layout: Layout, piece: int, parts: Sketch) -> Layout:
+    """The layout with `parts` in the place of one piece, for which the first of them stands."""
+    added, after = len(parts.blocks) - 1, layout.pieces[piece + 1 :].copy()
+    after["parent"] += added * (after["parent"] > piece)
+    return replace(
+        layout,
+        pieces=np.concatenate((layout.pieces[:piece], parts.blocks, after)),
+        ties=np.concatenate((layout.ties + added * (layout.ties > piece), parts.ties), dtype=np.int32),
+        document_offsets=[offset + added * (offset > piece) for offset in layout.document_offsets],
+    )

@@ -33,6 +33,7 @@ _STRETCH = 300
 """Escapes hide the places where a string can be cut, so a stretch of them this long is cut beforehand."""
 
 _OPENING = re.compile(r'\ufeff?[ \t\r\n]*(?:\{\s*["}]|\[\s*[-\d"\[\]{tfnNI])')
+_RECORD = re.compile(r'[\ufeff\s\[]{0,40}\{\s*"[^"\n]*" ?:')
 _NEXT_LINE = re.compile(r"[ \t\r]*(?:\n[ \t\r\n]*|\Z)")
 _CHECKER = json.JSONDecoder(object_pairs_hook=len, parse_int=len)  # builds as little as it can
 
@@ -46,6 +47,10 @@ _MUTE_LETTER, _JOINER = 0xFE0F, 0x200C  # both cling to the character before the
 
 def looks_like_json(text: str, start: int, end: int) -> bool:
     return bool(_OPENING.match(text, start, end))
+
+
+def opens_record(text: str, start: int, end: int) -> bool:
+    return bool(_RECORD.match(text, start, end))
 
 
 def sketch_json(text: str, seen: Reader) -> Sketch | None:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from submax.jit import Ints, kernel
 from submax.text.alphabet import SPACE
@@ -34,7 +35,7 @@ def sketch_lines(text: str, seen: Reader) -> Sketch:
     return Sketch(loosen(new_blocks(lines.starts, lines.ends, Gap.LINES), Gap.PROSE))
 
 
-def loosen(blocks: Pieces, gap: Gap, longest: int = LONGEST_LINE) -> Pieces:
+def loosen(blocks: Pieces, gap: Gap, longest: ArrayLike = LONGEST_LINE) -> Pieces:
     """Turn the units that are too long into prose, in place."""
     long = (blocks["end"] - blocks["start"] > longest) & (blocks["role"] == Role.WHOLE.value)
     blocks["role"][long], blocks["gap"][long] = Role.SENTENCE.value, gap.value

@@ -1,9 +1,24 @@
 """The way in to the kinds that machines write: JSON, CSV, code, logs, diffs and plain lines."""
 
+from collections.abc import Iterator
+
 from submax.options import Kind
+from submax.text.reader import Reader
+from submax.units.kinds.braces import GRAMMARS, sketch_braces
+from submax.units.kinds.csv import find_table, sketch_csv
+from submax.units.kinds.diff import sketch_diff
+from submax.units.kinds.indented import sketch_indented
 from submax.units.kinds.json import looks_like_json, sketch_json
+from submax.units.kinds.languages import NAMED, guess_language
 from submax.units.kinds.lines import sketch_lines
-from submax.units.outline import Outline
+from submax.units.kinds.log import has_file_headings, sketch_log, sketch_matches
+from submax.units.kinds.python import sketch_python
+from submax.units.kinds.recognise import recognise
+from submax.units.outline import Outline, Sketch
+from submax.units.pieces import is_unit
+
+HUGE = 50_000
+"""If every unit of a table or a program has more characters than this, its syntax is given up."""
 
 
 def add_structured(
@@ -13,12 +28,61 @@ def add_structured(
 
     `language` is a fence's info word or a file name's extension. `code` and `lines` never fail.
     """
-    text, seen = outline.text[start:end], outline.reader._replace(chars=outline.reader.chars[start:end])
-    sketch = None
-    if kind == "json" or (kind is None and looks_like_json(outline.text, start, end)):
-        sketch = sketch_json(text, seen)
-    elif kind in ("code", "lines"):
-        sketch = sketch_lines(text, seen)
-    if sketch:
-        outline.attach(sketch, start, parent)
-    return sketch is not None
+    for candidate in _candidates(outline.text, start, end, kind, NAMED.get((language or "").lower())):
+        first = _with_indentation(outline.text, start)
+        text, seen = outline.text[first:end], outline.reader._replace(chars=outline.reader.chars[first:end])
+        if not text.strip():
+            return True
+        if sketch := _sketch(candidate, text, seen):
+            outline.attach(sketch, first, parent)
+            return True
+    return False
+
+
+def _candidates(text: str, start: int, end: int, kind: Kind | None, named: Kind | None) -> Iterator[Kind]:
+    """The kinds to try, in order. Only JSON and the kinds that are not structured can fail."""
+    if kind not in (None, "code"):
+        yield kind
+        return
+    if named:
+        yield named
+    if kind == "code":
+        yield guess_language(text[start:end])
+    if not named and looks_like_json(text, start, end):
+        yield "json"
+    if recognised := recognise(text, start, end):
+        yield recognised
+
+
+def _with_indentation(text: str, start: int) -> int:
+    at = start
+    while at and text[at - 1] in " \t":
+        at -= 1
+    return at if not at or text[at - 1] == "\n" else start
+
+
+def _sketch(kind: Kind, text: str, seen: Reader) -> Sketch | None:
+    match kind:
+        case "json":
+            return sketch_json(text, seen)
+        case "csv":
+            return _choosable(sketch_csv(text, find_table(text))) or sketch_lines(text, seen)
+        case "log":
+            return (sketch_matches if has_file_headings(text) else sketch_log)(text, seen)
+        case "diff":
+            return sketch_diff(text)
+        case "lines":
+            return sketch_lines(text, seen)
+        case "code":
+            return sketch_indented(text, seen)
+        case "python":
+            return _choosable(sketch_python(text, seen)) or sketch_indented(text, seen)
+        case language if language in GRAMMARS:
+            return _choosable(sketch_braces(text, seen, language)) or sketch_indented(text, seen)
+    return None
+
+
+def _choosable(sketch: Sketch | None) -> Sketch | None:
+    if sketch and ((sketch.blocks["end"] - sketch.blocks["start"] <= HUGE) & is_unit(sketch.blocks)).any():
+        return sketch
+    return None

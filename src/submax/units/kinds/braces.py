@@ -1,0 +1,121 @@
+"""JavaScript, TypeScript, Go, Rust and Java, cut where tree-sitter says that a statement starts a line."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from submax.text.reader import Reader
+from submax.units.kinds.lines import read_lines
+from submax.units.kinds.nesting import Statements, block_size, nest
+from submax.units.outline import Sketch
+from submax.units.pieces import Gap
+
+if TYPE_CHECKING:
+    from tree_sitter import Language, Node
+
+_TYPESCRIPT, _TSX = ("typescript", "language_typescript"), ("typescript", "language_tsx")
+GRAMMARS = {
+    "javascript": [("javascript", "language"), _TYPESCRIPT, _TSX],
+    "typescript": [_TYPESCRIPT, _TSX],
+    "go": [("go", "language")],
+    "rust": [("rust", "language")],
+    "java": [("java", "language")],
+}
+"""By language: the grammars to try, each as its package and the function that returns it."""
+
+_LISTS = frozenset(
+    """array array_initializer block class_body constructor_body declaration_list enum_variant_list
+    expression_switch_statement field_declaration_list field_initializer_list interface_body interface_type
+    literal_value match_block named_imports object object_type select_statement statement_block switch_block
+    switch_body type_switch_statement""".split()  # noqa: SIM905
+)
+"""Nodes from whose brackets any members can be dropped."""
+_PREFIXES = frozenset(["attribute_item", "decorator"])
+_DEEPEST = 150
+_INDENT = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*")
+
+_Cut = tuple[int, int, bool]  # the line that a statement starts, its depth, and whether it is a clause
+
+
+def sketch_braces(text: str, seen: Reader, language: str) -> Sketch | None:
+    """None if the code does not parse, or the `code` extra is not installed."""
+    source = text.encode(errors="replace")
+    root = _parse(source, language)
+    if root is None:
+        return None
+    cuts = list(_Walk(source, block_size(len(text))).members(root.named_children, 0, 0))
+    numbers, depths, clauses = np.array([(0, 0, False), *cuts[1:]], np.int32).T
+    lines, line_starts = read_lines(text, seen), np.append(0, (seen.chars == ord("\n")).nonzero()[0] + 1)
+    firsts = lines.starts.searchsorted(line_starts[numbers])
+    ends = lines.ends[np.append(firsts[1:], 0) - 1]
+    return nest(Statements(lines.starts[firsts], ends, depths.copy(), clauses > 0), Gap.SLASHED)
+
+
+@cache
+def _grammar(package: str, function: str) -> "Language":
+    from tree_sitter import Language
+
+    return Language(getattr(import_module(f"tree_sitter_{package}"), function)())
+
+
+def _parse(source: bytes, language: str) -> "Node | None":
+    try:
+        from tree_sitter import Parser
+
+        roots = (Parser(_grammar(*grammar)).parse(source).root_node for grammar in GRAMMARS[language])
+        return next((root for root in roots if not root.has_error), None)
+    except ModuleNotFoundError:
+        return None
+
+
+class _Walk:
+    """Finds the cuts in a tree. It looks only inside the nodes that are too long to stay whole."""
+
+    def __init__(self, source: bytes, longest: int) -> None:
+        self._source, self._longest = source, longest
+
+    def members(self, nodes: list["Node"], depth: int, level: int) -> Iterator[_Cut]:
+        """A comment or an attribute goes with what follows it."""
+        held_to = -1  # the last line on which a member still goes with the one above
+        for node in nodes:
+            line = node.start_point.row
+            starts = self._starts_line(node)
+            if starts and line > held_to:
+                yield line, depth, False
+            if node.type in _PREFIXES or (node.is_extra and held_to == len(self._source)):
+                held_to = len(self._source)
+            else:
+                held_to = node.end_point.row + bool(node.end_point.column) if node.is_extra and starts else -1
+                yield from self._inside(node, depth, level)
+
+    def _inside(self, node: "Node", depth: int, level: int) -> Iterator[_Cut]:
+        if node.end_byte - node.start_byte <= self._longest or level > _DEEPEST:
+            return
+        if node.start_point.row == node.end_point.row:
+            return
+        members = _members(node) if node.type in _LISTS else []
+        first, closer = next((member for member in members if not member.is_extra), None), node.children[-1:]
+        if first and self._starts_line(first) and self._starts_line(closer[0]):
+            yield from self.members(members, depth + 1, level + 1)
+            yield closer[0].start_point.row, depth, True
+        else:
+            for child in node.named_children:
+                yield from self._inside(child, depth, level + 1)
+
+    def _starts_line(self, node: "Node") -> bool:
+        start = node.start_byte
+        return bool(_INDENT.fullmatch(self._source, start - node.start_point.column, start))
+
+
+def _members(node: "Node") -> list["Node"]:
+    """What lies between a node's brackets."""
+    children = node.children
+    opening = next((k for k, child in enumerate(children) if child.type in ("{", "[")), len(children))
+    inside = (child for child in children[opening + 1 : -1] if child.is_named)
+    return [
+        m for child in inside for m in (child.named_children if child.type == "statement_list" else [child])
+    ]

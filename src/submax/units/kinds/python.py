@@ -1,0 +1,152 @@
+"""Python, cut at its statements so that what is kept still compiles. Its layout needs no parser."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from submax.jit import Chars, Ints, index, kernel, step
+from submax.text.reader import Reader
+from submax.units.kinds.lines import Lines, read_lines
+from submax.units.kinds.nesting import Statements, keyword, keywords, nest
+from submax.units.outline import Sketch
+from submax.units.pieces import Gap, Pieces
+
+LONGEST_COMMENT = 300
+"""A longer comment is a unit of its own. A shorter one goes with the statement below it."""
+_DEEPEST = 100  # Python's own limit
+
+_CLAUSES = keywords("elif else except finally")
+_HEADERS = (*_CLAUSES, *keywords("async case class def for if match try while with"))
+(_MATCH,) = keywords("match")
+_HASH, _AT, _COLON, _BACKSLASH, _LINE_FEED, _RETURN, _SPACE = map(ord, "#@:\\\n\r ")
+_QUOTES, _OPENERS, _CLOSERS = (tuple(map(ord, chars)) for chars in ("'\"", "([{", ")]}"))
+_NONLOCAL = re.compile(r"nonlocal\b((?:[\w \t,]|\\\r?\n)+)")
+_FUNCTION = re.compile(r"^\s*(?:async\s+)?def\b", re.MULTILINE)
+
+
+def sketch_python(text: str, seen: Reader) -> Sketch | None:
+    """None if the quotes, brackets or indentation are not Python's."""
+    lines = read_lines(text, seen)
+    size = len(lines.starts)
+    statements = Statements(*np.empty((3, size), np.int32), np.empty(size, np.bool_))  # type: ignore[call-arg]
+    count = _scan(seen.chars, lines, np.empty((_DEEPEST + 1, 2), np.int32), statements)
+    if count < 0:
+        return None
+    blocks, ties = nest(Statements(*(column[:count] for column in statements)), Gap.PYTHON)  # type: ignore[arg-type]
+    blocks["gap"][1:][blocks["parent"][1:] == np.arange(len(blocks) - 1)] = Gap.SUITE.value
+    bindings = np.array(list(_bindings(text, blocks)), np.int32).reshape(-1, 2)
+    return Sketch(blocks, np.concatenate((ties, bindings)))
+
+
+def _bindings(text: str, blocks: Pieces) -> Iterator[tuple[int, int]]:
+    """`nonlocal x` compiles only if a function around it binds x, so it needs their lines that name x."""
+    if "nonlocal" not in text:
+        return
+    starts, ends, parents = (blocks[field].tolist() for field in ("start", "end", "parent"))
+    owners: list[int] = []  # by block: the function whose own statement it is, or -1
+    uses: dict[tuple[int, str], list[int]] = {}
+    for block, parent in enumerate(parents):
+        owns = parent < 0 or _FUNCTION.search(text[starts[parent] : ends[parent]])
+        owners.append(parent if owns else owners[parent])
+        if owners[block] >= 0:
+            for name in set(re.findall(r"\w+", text[starts[block] : ends[block]])):
+                uses.setdefault((owners[block], name), []).append(block)
+    for block, owner in enumerate(owners):
+        names = re.findall(r"\w+", " ".join(_NONLOCAL.findall(text, starts[block], ends[block])))
+        while names and owner >= 0:
+            yield from ((block, use) for name in names for use in uses.get((owner, name), ()))
+            owner = owners[owner]
+
+
+@step
+def _escape_end(chars: Chars, at: int) -> int:
+    return at + 2 + (at + 2 < len(chars) and chars[at + 1] == _RETURN and chars[at + 2] == _LINE_FEED)
+
+
+@step
+def _triple(chars: Chars, at: int) -> bool:
+    return bool(at + 2 < len(chars) and chars[at + 1] == chars[at] and chars[at + 2] == chars[at])
+
+
+@step
+def _string_end(chars: Chars, at: int) -> int:
+    """-1 for a string that is never closed."""
+    quote, width = chars[at], 3 if _triple(chars, at) else 1
+    at += width
+    while at < len(chars) and (width == 3 or chars[at] != _LINE_FEED):
+        if chars[at] == quote and (width == 1 or _triple(chars, at)):
+            return at + width
+        at = _escape_end(chars, at) if chars[at] == _BACKSLASH else at + 1
+    return -1
+
+
+@step
+def _logical_line(chars: Chars, at: int) -> tuple[int, bool]:
+    """The end of the logical line at `at`, or -1, and whether it ends with a colon."""
+    brackets, last = 0, 0
+    while 0 <= at < len(chars) and brackets >= 0 and (brackets or chars[at] != _LINE_FEED):
+        char = index(chars[at])
+        if char == _HASH:
+            while at < len(chars) and chars[at] != _LINE_FEED:
+                at += 1
+        elif char == _BACKSLASH:
+            at = _escape_end(chars, at)
+        else:
+            brackets += (char in _OPENERS) - (char in _CLOSERS)
+            at, last = _string_end(chars, at) if char in _QUOTES else at + 1, char if char > _SPACE else last
+    return -1 if brackets else at, last == _COLON
+
+
+@step
+def _depth(levels: Ints, depth: int, indent: int, expected: bool) -> int:
+    """The depth of a line, or -1. It is indented if, and only if, a block is `expected`."""
+    if expected:
+        if depth == _DEEPEST or indent <= levels[depth, 0]:
+            return -1
+        levels[depth + 1, 0] = indent
+        return depth + 1
+    while depth >= 0 and indent != levels[depth, 0]:
+        depth -= 1
+    return depth
+
+
+@step
+def _put(statements: Statements, count: int, start: int, end: int, depth: int, clause: bool) -> int:
+    statements.starts[count], statements.ends[count] = start, end
+    statements.depths[count], statements.clauses[count] = depth, clause
+    return count + 1
+
+
+@kernel
+def _scan(chars: Chars, lines: Lines, levels: Ints, statements: Statements) -> int:
+    """Fill `statements`, each with the comments and decorators above it. Returns their number, or -1.
+
+    `levels` has, by depth, the indentation and whether the latest statement is a `match`.
+    """
+    count, line, top, depth, expected, decorated = 0, 0, 0, -1, False, False
+    while line < len(lines.starts):
+        first, indent = line, index(lines.indents[line])
+        at, line = lines.starts[line] + indent, line + 1
+        if chars[at] == _HASH:
+            continue
+        if depth < 0:
+            levels[0, 0], depth = indent, 0
+        depth, word = _depth(levels, depth, indent, expected), keyword(chars, at)
+        end, opens = _logical_line(chars, at)
+        if end < 0 or depth < 0 or (opens and word not in _HEADERS):
+            return -1
+        while line < len(lines.starts) and lines.starts[line] < end:
+            line += 1
+        clause = word in _CLAUSES or (depth > 0 and levels[depth - 1, 1] > 0)
+        if lines.starts[first] - lines.starts[top] > LONGEST_COMMENT and not (
+            clause or expected or decorated
+        ):
+            count, top = (
+                _put(statements, count, lines.starts[top], lines.ends[first - 1], depth, False),
+                first,
+            )
+        expected, decorated, levels[depth, 1] = opens, chars[at] == _AT, word == _MATCH
+        if not decorated:
+            count, top = _put(statements, count, lines.starts[top], lines.ends[line - 1], depth, clause), line
+    return _put(statements, count, lines.starts[top], lines.ends[line - 1], 0, False) if top < line else count
