@@ -20,7 +20,7 @@ ANSWERS = frozenset(
     antwort respuesta resposta réponse risposta ответ 答 答案 回答 답변 جواب उत्तर คำตอบ""".split()  # noqa: SIM905
 )
 _SECTION_END = re.compile(rb" #|P")
-_PARAGRAPH, _LINE = re.compile(rb"[^ ]+"), re.compile(rb"[^ ]")
+_PARAGRAPH, _LINE = re.compile(rb"[^ ]+"), re.compile(rb"[^ ]\.*")
 
 
 def find_examples(lines: Lines, labels: list[Label], named: bool) -> list[range]:

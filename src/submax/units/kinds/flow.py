@@ -35,6 +35,7 @@ _BLOCK = re.compile(
     """,
     re.VERBOSE,
 )
+_PARAGRAPHS = re.compile(rb"(?: ++[pc]++(?!=))++")
 _MARKED = re.compile(rb"[FTEPS]")
 _FRONT_MATTER = re.compile(rb"=[cC][pdcC-]{0,50}+=")
 _AS_PLAIN = bytes.maketrans(b"dC", b"pc")
@@ -62,15 +63,19 @@ class Flow:
         return self._scopes[-1].block
 
     def add(self, start: int, end: int) -> None:
-        outline = self._outline
-        if not _WRITTEN.search(outline.text, start, end):
+        text = self._outline.text
+        if not (first := _WRITTEN.search(text, start, end)):
             return
-        if not self._kind and outline.text.find("\n", start, end) < 0:
-            if not add_structured(outline, start, end, self.parent) and not self._add_around_json(start, end):
+        line_end = text.find("\n", first.start(), end)
+        if self._kind or first[0] in "#>" or (line_end >= 0 and _WRITTEN.search(text, line_end, end)):
+            self._add_lines(start, end)
+        elif not add_structured(self._outline, start, end, self.parent):
+            if not self._add_around_json(start, end):
                 self._hold(start, end)
             self._flush()
-            return
-        lines = survey(outline, start, end)
+
+    def _add_lines(self, start: int, end: int) -> None:
+        outline, lines = self._outline, survey(self._outline, start, end)
         plain = not self._kind and not lines.shapes.strip(b" p")
         turns = {} if plain else self._mark_blocks(lines)
         written = self._kind or (_MARKED.search(lines.shapes) and WRITING.match(outline.text, start, end))
@@ -108,6 +113,8 @@ class Flow:
             self._close(_ITEM + lines.indents[first])
             match found.lastgroup:
                 case "paragraph":
+                    if self._scopes[-1].rank < _ITEM and (more := _PARAGRAPHS.match(shapes, at)):
+                        at, end = more.end(), lines.ends[more.end() - 1]
                     self._hold(start, end)
                 case "turn":
                     self._add_turn(speaker, start, turns[first], end)
