@@ -1,6 +1,7 @@
 """A reader behind an OpenAI-compatible chat endpoint."""
 
 import os
+import re
 from collections.abc import Mapping
 from urllib.parse import urlsplit
 
@@ -12,6 +13,7 @@ with needs_extra("eval"):
 
 _KEY = "SUBMAX_READER_KEY"
 _TIMEOUT = 300
+_URL = re.compile(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d+)?(/\S*)?", re.IGNORECASE)
 _ADVICE = {
     401: f"put its API key in {_KEY}",
     404: "check the model's name, and that the URL ends as the server expects, usually in /v1",
@@ -22,7 +24,7 @@ class EndpointReader:
     """`request` adds fields to each call's body. The client retries rate limits and server errors."""
 
     def __init__(self, model: str, url: str, request: Mapping[str, object], concurrency: int) -> None:
-        if not url.lower().startswith(("http://", "https://")):
+        if not _URL.fullmatch(url):
             raise InputError(f"the endpoint {url!r} is not a URL: give one such as http://localhost:8000/v1")
         self._model, self._request = model, {"temperature": 0, **request}
         self._client = openai.OpenAI(base_url=url, api_key=_key(url), timeout=_TIMEOUT)
