@@ -1,0 +1,1 @@
+"""Speed, memory and install size, beside the peers in the same run."""
