@@ -9,12 +9,13 @@ from pathlib import Path
 from benchmarks.common import parser, report
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.frontier import frontier
+from benchmarks.speed.interfaces import interfaces
 from benchmarks.speed.library import kinds, memory, prepared, prose, scaling
 from benchmarks.speed.process import SUBMAX, install, quietly, startup
 from benchmarks.speed.solver import solver
 from benchmarks.systems import MODES
 
-_ALL = (prose, memory, kinds, scaling, prepared, solver, startup, install, frontier)
+_ALL = (prose, memory, kinds, scaling, prepared, solver, interfaces, startup, install, frontier)
 _SECTIONS = {section.__name__: section for section in _ALL}
 _SIZES = [1_000, 10_000, 100_000, 1_000_000]
 
