@@ -13,6 +13,7 @@ from submax.features.extract import Features, extract
 from submax.fitting import Fitter
 from submax.jit import Bools, Ints
 from submax.options import Every, Kind, Weights, check_choice, check_size, resolve_budget
+from submax.relevance.opinions import Judges
 from submax.relevance.score import score
 from submax.result import KeptDocument, Result, Span
 from submax.selection.packing import Task
@@ -21,7 +22,7 @@ from submax.text.reader import reader
 from submax.text.source import join
 from submax.units.cuts import loosen_record
 from submax.units.keep import Keep, Rule, as_patterns, every, matching
-from submax.units.pieces import Layout, Pin, is_unit
+from submax.units.pieces import Layout, Pin
 from submax.units.split import split
 
 
@@ -77,17 +78,16 @@ class Prepared:
         layout = split(self._source, chars, self._kind)
         if loose_record is not None:
             layout = loosen_record(text, chars, layout, loose_record)
-        features = extract(text, chars, layout.pieces, engine.static, engine.encoder)
-        candidates = is_unit(layout.pieces) & ~features.repeats.copies
+        features = extract(text, chars, layout, engine.static, engine.encoder)
+        candidates = features.units & ~features.repeats.copies
         costs = count_costs(text, layout, engine.count, engine.marker_tokens)
-        return _Analysis(layout, features, costs, candidates if candidates.any() else ~candidates)
+        return _Analysis(layout, features, costs, candidates)
 
     def _fitter(self, analysis: _Analysis, query: str, budget: int, required: Ints) -> tuple[Fitter, bool]:
         """The problem that a query poses, and whether any of its words was found."""
         engine, (layout, features, costs, candidates) = self._engine, analysis
-        relevance, matched = score(
-            features, query, engine.encoder, engine.rescorer if query else None, engine.reranker
-        )
+        judges = Judges(engine.encoder, engine.rescorer if query else None, engine.reranker)
+        relevance, matched = score(features, query, judges)
         if not matched:  # only a query can tell one repeat of a log line from another
             candidates = candidates & ~layout.pieces["repeat"]
         weights = engine.weights or (Weights.QUERY if query else Weights.NO_QUERY)

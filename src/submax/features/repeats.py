@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.features.terms import NAME, Terms
+from submax.features.terms import NAME, Terms, opens_with_anaphor
 from submax.features.words import Words
 from submax.jit import Bools, Hashes, Ints, index, kernel, step
 from submax.ragged import row
 from submax.text.alphabet import SPACE
 from submax.text.hashing import SEED, Hash, Table, empty_table, mix, number
-from submax.text.lexicon import ANAPHOR, DATE, FUNCTION, NEGATION, QUANTITY
+from submax.text.lexicon import DATE, FUNCTION, NEGATION, QUANTITY
 from submax.text.reader import Reader, has
 from submax.units.pieces import Pieces, Role
 
@@ -138,7 +138,7 @@ def _group(
         seen.contexts[piece] = mix(context, wording) if len(row(words.tokens, piece)) else context
         if pieces[piece].role != _SENTENCE:
             continue
-        if not names or terms.word_traits[row(words.tokens, piece)[0]] & ANAPHOR:
+        if not names or opens_with_anaphor(words, terms, piece):
             # "It opened in 1990" is a new fact under each new title.
             facts, wording = mix(facts, context), mix(wording, context)
 

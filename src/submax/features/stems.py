@@ -8,6 +8,7 @@ from submax.text.reader import Reader, has, seek
 _ALEF, _LAM, _WAW = 0x627, 0x644, 0x648
 _FOREIGN_STEM = 6
 """Outside the Latin script, a word's first letters stand for it."""
+_ROOT = 4
 _D, _E, _G, _I, _N, _S, _U, _Y = map(ord, "deginsuy")
 
 
@@ -47,3 +48,11 @@ def stem(text: Reader, start: int, end: int) -> Hash:
     if end - article > 3 and text.chars[article] == _ALEF and text.chars[article + 1] == _LAM:
         start = article + 2
     return hash_word(text.chars, start, min(end, start + _FOREIGN_STEM), text.letters)
+
+
+@step
+def root(text: Reader, start: int, end: int) -> int:
+    """A small hash of a word's first letters, which "director" shares with "directed"."""
+    if has(text, start, UNSPACED) or seek(text, start, end, DIGIT) < end:
+        return int(hash_word(text.chars, start, end, text.letters) >> Hash(33))
+    return int(hash_word(text.chars, start, min(end, start + _ROOT), text.letters) >> Hash(33))

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.features.stems import stem
+from submax.features.stems import root, stem
 from submax.features.words import Words
 from submax.jit import Floats, Ints, index, kernel, step
 from submax.ragged import Ragged, empty_ragged, row
 from submax.text.alphabet import DIGIT
 from submax.text.hashing import Table, empty_table, number
-from submax.text.lexicon import DATE, FUNCTION, QUANTITY, traits_of
+from submax.text.lexicon import ANAPHOR, DATE, FUNCTION, QUANTITY, traits_of
 from submax.text.reader import Reader, seek
 
 NAME = 1 << 16
@@ -22,6 +22,8 @@ class Terms(NamedTuple):
     of_word: Ints  # a word's term, or -1
     word_traits: Ints
     first_word: Ints  # by term
+    roots: Ints  # by term: a hash of its first letters, which related words share
+    traits: Ints  # by term
     bags: Ragged  # by piece: its distinct terms
     counts: Ints  # by term: how many pieces have it
     rarity: Floats  # by term: its inverse document frequency
@@ -29,20 +31,33 @@ class Terms(NamedTuple):
 
 def read_terms(text: Reader, words: Words) -> Terms:
     n, distinct = len(words.tokens.offsets) - 1, int(words.table.size[0])
-    of_word, word_traits, first_word, counts, last_piece = np.zeros((5, distinct), np.int32)
+    of_word, word_traits, first_word, roots, traits, counts, last_piece = np.zeros((7, distinct), np.int32)
     bags = empty_ragged(n, words.tokens.offsets[-1])
     table, rarity = empty_table(distinct), np.empty(distinct, np.float32)
-    _read(text, words, Terms(table, of_word, word_traits, first_word, bags, counts, rarity), last_piece)
+    _read(
+        text,
+        words,
+        Terms(table, of_word, word_traits, first_word, roots, traits, bags, counts, rarity),
+        last_piece,
+    )
     size = int(table.size[0])
     return Terms(
         table,
         of_word,
         word_traits,
         first_word[:size],
+        roots[:size],
+        traits[:size],
         bags,
         counts[:size],
         rarity[:size],
     )
+
+
+@step
+def opens_with_anaphor(words: Words, terms: Terms, piece: int) -> bool:
+    tokens = row(words.tokens, piece)
+    return len(tokens) > 0 and terms.word_traits[tokens[0]] & ANAPHOR != 0
 
 
 @step
@@ -60,7 +75,8 @@ def _name_terms(text: Reader, words: Words, terms: Terms) -> None:
             known = terms.table.size[0]
             terms.of_word[word] = number(terms.table, stem(text, start, end))
             if terms.of_word[word] == known:
-                terms.first_word[known] = word
+                terms.first_word[known], terms.roots[known] = word, root(text, start, end)
+            terms.traits[terms.of_word[word]] |= traits
 
 
 @kernel

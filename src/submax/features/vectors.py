@@ -7,6 +7,7 @@ import numpy as np
 from submax.features.terms import Terms
 from submax.features.words import Words
 from submax.jit import Bytes, Floats, index, kernel, step
+from submax.linear import dot
 from submax.models.protocols import unit_length
 from submax.models.static import LENGTH, WIDTH, StaticVectors
 from submax.ragged import row
@@ -21,12 +22,14 @@ _SIGNS: Bytes = np.random.default_rng(0).choice(np.array([-1, 1], np.int8), (409
 )
 
 
-def term_vectors(text: Reader, words: Words, terms: Terms, model: StaticVectors | None) -> Bytes:
-    """The model's vector for each term that it can spell, and a hashed one for any other."""
+def term_vectors(
+    text: Reader, words: Words, terms: Terms, model: StaticVectors | None, *, hashed: bool = True
+) -> Bytes:
+    """The model's vector for each term that it can spell, and for any other a hashed one, or zeros."""
     codes = terms.table.keys[: len(terms.counts)] % np.uint64(len(_SIGNS))
     if model is None:
         return _SIGNS[:, :DIVERSITY_WIDTH].take(codes.view(np.int64), axis=0)
-    vectors = _SIGNS.take(codes.view(np.int64), axis=0)
+    vectors = _SIGNS.take(codes.view(np.int64), axis=0) if hashed else np.zeros((len(codes), WIDTH), np.int8)
     _look_up(text, words, terms, model, vectors, np.empty(WIDTH, np.float32))
     return vectors
 
@@ -73,10 +76,7 @@ def _look_up(
 
 @step
 def _inverse_length(vector: Floats) -> np.float32:
-    square = np.float32(1e-12)
-    for j in range(len(vector)):
-        square += vector[j] * vector[j]
-    return np.float32(1 / math.sqrt(square))
+    return np.float32(1 / math.sqrt(dot(vector, vector) + 1e-12))
 
 
 def piece_vectors(terms: Terms, vectors: Bytes, width: int) -> Floats:

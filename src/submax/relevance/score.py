@@ -1,36 +1,60 @@
-"""Relevance by the rarity of the query terms in a unit and its parent."""
+"""Each piece's relevance: a chance that it matters, so that sums of them mean something."""
 
 import numpy as np
 
 from submax.features.extract import Features
-from submax.features.terms import read_terms
-from submax.features.words import read_words
-from submax.jit import Doubles
-from submax.models.protocols import Encoder, Reranker
-from submax.text.reader import reader
-from submax.units.pieces import PIECE, is_unit
+from submax.jit import Doubles, Floats
+from submax.relevance.central import describe_centrality
+from submax.relevance.chains import follow_chains
+from submax.relevance.direct import match_directly
+from submax.relevance.links import follow_links
+from submax.relevance.networks import judge, networks
+from submax.relevance.opinions import Judges, encoder_opinion, shortlist_opinion
+from submax.relevance.query import read_query
+from submax.units.pieces import Role
+
+DIRECT_SHARE = 0.15
+"""The share of relevance that ignores links, in case the question has only one hop."""
+OPINION_SHARE = 0.4
+"""The same, once a sentence model has corrected the direct match."""
 
 
-def score(
-    features: Features,
-    query: str,
-    encoder: Encoder | None,
-    rescorer: Encoder | None,
-    reranker: Reranker | None,
-) -> tuple[Doubles, bool]:
-    """Each piece's relevance, and whether any word of the query was found."""
-    terms, pieces = features.terms, features.pieces
-    if not query:
-        return is_unit(pieces) * np.diff(terms.bags.offsets) / np.sqrt(np.arange(len(pieces)) + 5), False
-    text = reader(query)
-    asked = read_terms(text, read_words(text, np.array([(0, len(query), -1, 0, 0, 0, 0, 0, 0, 0)], PIECE)))
-    weights = terms.rarity * np.isin(
-        terms.table.keys[: len(terms.counts)], asked.table.keys[: len(asked.counts)]
+def score(features: Features, text: str, judges: Judges) -> tuple[Doubles, bool]:
+    """Each piece's relevance, and whether anything in the context bears on the query."""
+    if not text:
+        return _centrality(features), False
+    query, boosts = read_query(text, features), features.pieces["boost"]
+    if not query.near.any() and not query.affinity.any() and judges == (None, None, None):
+        return _centrality(features), False
+
+    signals, matches = match_directly(features, query)
+    direct, share = judge(networks()["direct"], signals, features.units), DIRECT_SHARE
+
+    def linked() -> Doubles:
+        follow_links(features, query, matches, direct, signals)
+        logits = judge(networks()["linked"], signals, features.units)
+        return share * _softmax(direct + boosts) + (1 - share) * _softmax(logits + boosts)
+
+    if judges.encoder is not None and features.encodings is not None:
+        direct, share = direct + encoder_opinion(features.encodings, judges.encoder, text), OPINION_SHARE
+    if judges.reranker is not None or judges.rescorer is not None:
+        direct, share = direct + shortlist_opinion(features, judges, text, linked()), OPINION_SHARE
+    return follow_chains(features, query, linked()), bool(query.near.any())
+
+
+def _centrality(features: Features) -> Doubles:
+    """Prose earns its length times its centrality. Among rows and lines, the unusual ones are the news."""
+    pieces, signals = features.pieces, describe_centrality(features)
+    logits = judge(networks()["central"], signals, features.units)
+    prose = pieces["role"] == Role.SENTENCE.value
+    typical = logits[prose].mean() if prose.any() else 0
+    logits = np.where(
+        pieces["role"] == Role.WHOLE.value, typical + 2 * signals["unique"] - signals["frequent"] / 2, logits
     )
-    match = np.diff(
-        np.append(0, np.cumsum(weights[terms.bags.items[: terms.bags.offsets[-1]]], dtype=np.float64))[
-            terms.bags.offsets
-        ]
-    )
-    match += np.where(pieces["parent"] >= 0, match[pieces["parent"]], 0)
-    return is_unit(pieces) * np.exp(6 * match / (match.max() or 1)), bool(weights.any())
+    lengths: Doubles = np.diff(features.words.tokens.offsets) + 0.1
+    return _softmax(logits + pieces["boost"]) * lengths
+
+
+def _softmax(logits: Floats) -> Doubles:
+    powers: Doubles = np.exp(logits - logits.max(), dtype=np.float64)
+    return powers / float(powers.sum())

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from submax.jit import Bools, Doubles, Floats, Ints, index, kernel, step
+from submax.linear import dot, multiply
 from submax.ragged import Ragged, row
 
 
@@ -60,17 +61,8 @@ def coverage_gain(objective: Objective, state: State, unit: int) -> float:
 @step
 def _project(state: State, z: Floats) -> float:
     """Put M z in the scratch row, and return z^T M z."""
-    inverse, projected = state.inverse, state.scratch
-    for j in range(len(z)):
-        projected[j] = 0
-    for i in range(len(z)):
-        line, scale = inverse[i], z[i]
-        for j in range(len(z)):
-            projected[j] += scale * line[j]
-    total = np.float32(0)
-    for j in range(len(z)):
-        total += projected[j] * z[j]
-    return max(float(total), 0.0)
+    multiply(state.inverse, z, state.scratch)
+    return max(float(dot(state.scratch, z)), 0.0)
 
 
 @step

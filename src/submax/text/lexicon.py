@@ -8,9 +8,8 @@ import numpy as np
 from submax.jit import Ints, index, step
 from submax.text.hashing import Hash, Table, find, word_table
 
-FUNCTION, ANAPHOR, OPENER, ABBREVIATION, NEGATION, QUANTITY, DATE, ASKS_TIME, ASKS_AMOUNT, ASKS_NAME = (
-    1 << bit for bit in range(10)
-)
+FUNCTION, ANAPHOR, OPENER, ABBREVIATION, NEGATION, QUANTITY, DATE, ANNOUNCES = (1 << bit for bit in range(8))
+ASKS_TIME, ASKS_AMOUNT, ASKS_NAME = (1 << bit for bit in range(8, 11))
 
 _WORDS = {
     # Words that carry no topic. Other languages' are discounted by their frequency alone.
@@ -36,6 +35,9 @@ _WORDS = {
         thousand million billion trillion dozen half twice first second third fourth fifth""",
     DATE: """january february march april may june july august september october november december
         monday tuesday wednesday thursday friday saturday sunday yesterday today tomorrow""",
+    # With these, writers announce their main point.
+    ANNOUNCES: """aim aimed conclude conclusion conclusions demonstrate findings objective overall propose
+        purpose report showed study suggest summary we""",
     ASKS_TIME: "when year date century older younger earlier later",
     ASKS_AMOUNT: "many much percent percentage population",
     ASKS_NAME: "who whom whose where",

@@ -1,0 +1,1 @@
+"""Fit the relevance networks, on the even half of each data set."""

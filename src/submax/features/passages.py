@@ -1,0 +1,181 @@
+"""Passages, what each is about, and which pieces mention those subjects."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from submax.features.terms import NAME, Terms
+from submax.features.words import Words
+from submax.jit import Floats, Ints, index, kernel, step
+from submax.ragged import Ragged, empty_ragged, row
+from submax.text.alphabet import LETTER, UPPER
+from submax.text.reader import Reader, has
+from submax.units.pieces import Pieces, Role
+
+LONGEST = 16
+"""A longer run of units is cut into windows of this many."""
+MENTIONS = 3
+"""The most subjects that a piece is taken to mention."""
+_SUBJECT_TERMS = 8
+_ASIDE = 0.1
+"""The weight of a title's words after a bracket or comma, as in "Mercury (planet)"."""
+_LEAST_MENTION = 0.4
+_MOST_RIVALS = 16
+_WHOLE, _LABEL = Role.WHOLE.value, Role.LABEL.value
+_BRACKET, _COMMA = map(ord, "(,")
+
+
+class Passages(NamedTuple):
+    of_piece: Ints
+    offsets: Ints  # passage p has the pieces offsets[p]:offsets[p + 1]
+    labels: Ints  # by piece: the nearest label above it, or -1
+    subjects: Ragged  # by passage: the terms of its title, or of the name that it opens with
+    shares: Floats  # beside the items of `subjects`: each term's share of its subject
+    holders: Ints  # by term: how many passages have it
+    mentioned: Ints  # by piece: other passages whose subject it names, or -1 ...
+    strengths: Floats  # ... and how much of the subject it names
+
+
+class _Scratch(NamedTuple):
+    latest: Ints  # by term: its newest item in `subjects`, plus 1
+    last_holder: Ints  # by term: a passage, plus 1
+    earlier: Ints  # by item: the one before with the same term, plus 1
+    owners: Ints  # by item: its passage
+    totals: Floats  # by passage
+
+
+def find_passages(text: Reader, pieces: Pieces, words: Words, terms: Terms) -> Passages:
+    n = len(pieces)
+    of_piece, offsets, labels = np.empty((3, n + 1), np.int32)
+    count = _cut(pieces, of_piece, offsets, labels)
+    size = count * _SUBJECT_TERMS
+    passages = Passages(
+        of_piece[:n],
+        offsets[: count + 1],
+        labels[:n],
+        empty_ragged(count, size),
+        np.empty(size, np.float32),
+        np.zeros(len(terms.counts), np.int32),
+        np.full((n, MENTIONS), -1, np.int32),
+        np.zeros((n, MENTIONS), np.float32),
+    )
+    latest, last_holder = np.zeros((2, len(terms.counts)), np.int32)
+    earlier, owners = np.empty((2, size), np.int32)
+    scratch = _Scratch(latest, last_holder, earlier, owners, np.zeros(count, np.float32))
+    _link(text, pieces, words, terms, passages, scratch)
+    return passages
+
+
+@kernel
+def _cut(pieces: Pieces, of_piece: Ints, offsets: Ints, labels: Ints) -> int:
+    """A label belongs to the passage below it."""
+    count, units = 0, 1
+    for piece in range(len(pieces)):
+        parent, unit = pieces[piece].parent, pieces[piece].role <= _WHOLE
+        labels[piece] = -1 if parent < 0 else parent if pieces[parent].role == _LABEL else labels[parent]
+        if units and (piece == 0 or pieces[piece].opens or units == LONGEST):
+            offsets[count] = piece
+            count, units = count + 1, 0
+        of_piece[piece] = count - 1
+        units += unit
+    offsets[count] = len(pieces)
+    return count
+
+
+@step
+def _main_words(text: Reader, start: int, end: int) -> int:
+    """How many words a title has before any aside."""
+    count = 0
+    for at in range(start, end):
+        if count and (text.chars[at] == _BRACKET or text.chars[at] == _COMMA):
+            return count
+        count += has(text, at, LETTER) and (at == start or not has(text, at - 1, LETTER))
+    return end - start
+
+
+@step
+def _opening_name(text: Reader, words: Words, terms: Terms, piece: int) -> int:
+    """How many words the name that opens a piece has."""
+    count = 0
+    for word in row(words.tokens, piece):
+        first = count == 0 and has(text, index(words.spans[word, 0]), UPPER)
+        if not (first or terms.word_traits[word] & NAME):
+            break
+        count += 1
+    return count
+
+
+@step
+def _add_subject(
+    text: Reader, pieces: Pieces, words: Words, terms: Terms, passages: Passages, passage: int
+) -> None:
+    unit = index(passages.offsets[passage])
+    while unit + 1 < passages.offsets[passage + 1] and pieces[unit].role > _WHOLE:
+        unit += 1
+    label = index(passages.labels[unit])
+    if label >= 0:
+        tokens = row(words.tokens, label)
+        main = _main_words(text, index(pieces[label].start), index(pieces[label].end))
+    else:
+        main = _opening_name(text, words, terms, unit)
+        tokens = row(words.tokens, unit)[:main]
+    first = size = index(passages.subjects.offsets[passage])
+    total = 0.0
+    for at in range(len(tokens)):
+        term = terms.of_word[tokens[at]]
+        if term >= 0 and size - first < _SUBJECT_TERMS:
+            passages.subjects.items[size] = term
+            passages.shares[size] = (1 + terms.rarity[term]) * (1.0 if at < main else _ASIDE)
+            total += passages.shares[size]
+            size += 1
+    for item in range(first, size):
+        passages.shares[item] /= total
+    passages.subjects.offsets[passage + 1] = size
+
+
+@step
+def _add_mentions(terms: Terms, passages: Passages, scratch: _Scratch, piece: int) -> None:
+    mentioned, strengths, label = passages.mentioned[piece], passages.strengths[piece], passages.labels[piece]
+    for tallied in (False, True):  # add up each subject's share, then collect the sums
+        for term in row(terms.bags, piece):
+            item, rivals = scratch.latest[term] - 1, 0
+            while item >= 0 and rivals < _MOST_RIVALS:
+                passage = scratch.owners[item]
+                if tallied:
+                    total, scratch.totals[passage] = min(scratch.totals[passage], np.float32(1)), 0
+                    own = passage == passages.of_piece[piece] or (
+                        0 <= label == passages.labels[passages.offsets[passage + 1] - 1]
+                    )
+                    weakest = 0
+                    for k in range(1, MENTIONS):
+                        weakest = k if strengths[k] < strengths[weakest] else weakest
+                    if not own and total >= _LEAST_MENTION and total > strengths[weakest]:
+                        mentioned[weakest], strengths[weakest] = passage, total
+                else:
+                    scratch.totals[passage] += passages.shares[item]
+                item, rivals = scratch.earlier[item] - 1, rivals + 1
+
+
+@kernel
+def _link(
+    text: Reader, pieces: Pieces, words: Words, terms: Terms, passages: Passages, scratch: _Scratch
+) -> None:
+    count = len(scratch.totals)
+    for passage in range(count):
+        _add_subject(text, pieces, words, terms, passages, passage)
+    for passage in range(
+        count - 1, -1, -1
+    ):  # backwards, so that the first passage on a subject is found first
+        for item in range(passages.subjects.offsets[passage], passages.subjects.offsets[passage + 1]):
+            term = passages.subjects.items[item]
+            scratch.owners[item], scratch.earlier[item], scratch.latest[term] = (
+                passage,
+                scratch.latest[term],
+                item + 1,
+            )
+    for piece in range(len(pieces)):
+        if pieces[piece].role <= _WHOLE:
+            _add_mentions(terms, passages, scratch, piece)
+        for term in row(terms.bags, piece):
+            passages.holders[term] += scratch.last_holder[term] <= passages.of_piece[piece]
+            scratch.last_holder[term] = passages.of_piece[piece] + 1

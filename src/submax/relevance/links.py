@@ -1,0 +1,158 @@
+"""The second hop: how each unit is tied to the units that match the query directly. Both ends earn credit."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from submax.features.extract import Features
+from submax.features.passages import MENTIONS, Passages
+from submax.features.terms import NAME, Terms
+from submax.jit import Floats, Ints, index, kernel, step
+from submax.ragged import row
+from submax.relevance.direct import Matches
+from submax.relevance.query import Query, mass
+from submax.relevance.signals import Signals
+
+
+class _Leaders(NamedTuple):
+    """For each key, the two highest scores from different passages, so that a passage can ignore its own."""
+
+    best: Floats
+    runner_up: Floats
+    passage: Ints
+
+
+class _ByPassage(NamedTuple):
+    chance: Floats
+    named_by_unit: Floats
+    named_by_passage: Floats
+    completes: Floats
+
+
+def _leaders(keys: int) -> _Leaders:
+    best, runner_up = np.zeros((2, keys), np.float32)
+    return _Leaders(best, runner_up, np.zeros(keys, np.int32))
+
+
+def follow_links(
+    features: Features, query: Query, matches: Matches, logits: Floats, signals: Signals
+) -> None:
+    """Fill in the linked signals, given each piece's logit from the direct ones."""
+    logits = logits - logits.max()
+    signals["chance"] = np.exp(logits / 2)
+    signals["log_chance"] = np.maximum(logits, -7) / 5
+    by_passage = _ByPassage(*np.zeros((4, len(matches.subject)), np.float32))
+    _follow(
+        features.terms,
+        features.passages,
+        query,
+        matches,
+        signals,
+        by_passage,
+        _leaders(len(query.exact)),
+        _leaders(len(query.weights)),
+    )
+
+
+@step
+def _offer(leaders: _Leaders, key: int, score: float, passage: int) -> None:
+    if leaders.passage[key] != passage:
+        leaders.runner_up[key] = max(leaders.runner_up[key], min(score, leaders.best[key]))
+    if score > leaders.best[key]:
+        leaders.best[key], leaders.passage[key] = score, passage
+
+
+@step
+def _elsewhere(leaders: _Leaders, key: int, passage: int) -> float:
+    return float(leaders.runner_up[key] if leaders.passage[key] == passage else leaders.best[key])
+
+
+@step
+def _follow_mentions(
+    passages: Passages, query: Query, matches: Matches, signals: Signals, by: _ByPassage, piece: int
+) -> None:
+    out, home = signals[piece], by.chance[passages.of_piece[piece]]
+    names_likely = leads_on = completed = 0.0
+    for k in range(MENTIONS):
+        target = passages.mentioned[piece, k]
+        if target >= 0:  # naming what the query already names is no bridge
+            link = passages.strengths[piece, k] ** 3 * (1 - 0.8 * matches.subject[target] ** 2)
+            together = link * mass(query.weights, matches.passage_near[target] | matches.titled[piece]) ** 2
+            added = link * mass(query.weights, matches.passage_near[target] & ~matches.titled[piece])
+            by.named_by_unit[target] = max(by.named_by_unit[target], link * out.chance)
+            by.named_by_passage[target] = max(by.named_by_passage[target], link * home)
+            by.completes[target] = max(by.completes[target], together)
+            names_likely = max(names_likely, link * by.chance[target])
+            leads_on, completed = max(leads_on, added * home), max(completed, together)
+    out.names_likely, out.leads_on, out.completed = names_likely, leads_on, completed
+
+
+@step
+def _share_names(
+    terms: Terms, passages: Passages, query: Query, names: _Leaders, signals: Signals, piece: int
+) -> None:
+    best = total = 0.0
+    for term in row(terms.bags, piece):
+        if terms.traits[term] & NAME and passages.holders[term] > 1 and not query.exact[term]:
+            heat = _elsewhere(names, index(term), index(passages.of_piece[piece])) / math.sqrt(
+                passages.holders[term] - 1
+            )
+            best, total = max(best, heat), total + heat * heat
+    signals[piece].shared_name, signals[piece].shared_names = best, total / (1 + total / 2)
+
+
+@step
+def _gather(passages: Passages, signals: Signals, by: _ByPassage, passage: int) -> None:
+    first, last = index(passages.offsets[passage]), index(passages.offsets[passage + 1])
+    names_likely = shared_name = np.float32(0)
+    for piece in range(first, last):
+        names_likely, shared_name = (
+            max(names_likely, signals[piece].names_likely),
+            max(shared_name, signals[piece].shared_name),
+        )
+    for piece in range(first, last):
+        out = signals[piece]
+        out.passage_chance, out.completes = by.chance[passage], by.completes[passage]
+        out.named_by_unit, out.named_by_passage = by.named_by_unit[passage], by.named_by_passage[passage]
+        out.passage_names_likely, out.passage_shared_name = names_likely, shared_name
+        out.chance_before = signals[piece - 1].chance if piece > first else 0
+        out.chance_after = signals[piece + 1].chance if piece + 1 < last else 0
+
+
+@kernel
+def _follow(
+    terms: Terms,
+    passages: Passages,
+    query: Query,
+    matches: Matches,
+    signals: Signals,
+    by: _ByPassage,
+    names: _Leaders,
+    covered: _Leaders,
+) -> None:
+    likeliest = np.float32(1e-9)
+    for piece in range(len(signals)):
+        chance, passage = float(signals[piece].chance), index(passages.of_piece[piece])
+        by.chance[passage] += chance * chance
+        likeliest = max(likeliest, by.chance[passage])
+        for term in row(terms.bags, piece):
+            if terms.traits[term] & NAME:
+                _offer(names, index(term), chance, passage)
+        for bit in range(len(query.weights) if matches.titled[piece] else 0):
+            if matches.titled[piece] >> bit & 1:
+                _offer(covered, bit, chance * chance, passage)
+    for passage in range(len(by.chance)):
+        by.chance[passage] = math.sqrt(by.chance[passage] / likeliest)
+    for piece in range(len(signals)):
+        _follow_mentions(passages, query, matches, signals, by, piece)
+        _share_names(terms, passages, query, names, signals, piece)
+        left_open = 0.0
+        for bit in range(len(query.weights) if matches.titled[piece] else 0):
+            if matches.titled[piece] >> bit & 1:
+                left_open += query.weights[bit] * (
+                    1 - _elsewhere(covered, bit, index(passages.of_piece[piece]))
+                )
+        signals[piece].open = left_open
+    for passage in range(len(by.chance)):
+        _gather(passages, signals, by, passage)
