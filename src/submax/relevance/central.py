@@ -9,7 +9,7 @@ from submax.features.extract import Features
 from submax.features.passages import Passages
 from submax.features.terms import NAME, Terms, opens_with_anaphor
 from submax.features.words import Words
-from submax.jit import Bools, Floats, Ints, index, kernel, step
+from submax.jit import Bools, Bytes, Floats, Ints, index, kernel, step
 from submax.linear import dot
 from submax.ragged import row
 from submax.relevance.signals import CENTRAL_SIGNALS, Signals
@@ -24,7 +24,7 @@ class _Tallies(NamedTuple):
     first: Ints  # by term: the first and last piece that has it
     last: Ints
     frequency: Floats  # by term: the log of its count, over the highest
-    pairs: Ints  # by hash of a word pair: its count
+    pairs: Bytes  # by hash of a word pair: its count
     centroid: Floats
 
 
@@ -33,7 +33,7 @@ def describe_centrality(features: Features) -> Signals:
     first, last = np.zeros((2, len(terms.counts)), np.int32)
     frequency = np.log(terms.counts, dtype=np.float32)
     frequency /= frequency.max(initial=1)
-    pairs = np.zeros(1 << (4 * int(features.words.tokens.offsets[-1])).bit_length(), np.uint8)
+    pairs = np.zeros(1 << (4 * int(features.words.tokens.offsets[-1])).bit_length(), np.int8)
     tallies = _Tallies(first, last, frequency, pairs, directions.mean(axis=0))
     signals = np.zeros(len(directions), CENTRAL_SIGNALS)
     offsets = np.array(features.document_offsets, np.int32)

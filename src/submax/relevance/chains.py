@@ -20,10 +20,10 @@ _FAINTEST = 1e-4
 
 def follow_chains(features: Features, query: Query, chances: Doubles) -> Doubles:
     """Each piece's chance, or what the strongest chain brings it if that is more."""
-    flow = chances * (chances >= SEED * chances.max()) * (FIRST_HOP / NEXT_HOP)
+    flow: Doubles = chances * (chances >= SEED * chances.max()) * (FIRST_HOP / NEXT_HOP)
     holders = np.full((len(query.exact), MOST_HOLDERS), -1, np.int32)
     _flow(features.terms, query, flow, holders, np.empty(4 * len(flow), np.int32), _FAINTEST * chances.max())
-    return np.maximum(chances, flow)
+    return np.maximum(chances, flow, out=flow)
 
 
 @kernel

@@ -64,9 +64,8 @@ def read_query(text: str, features: Features) -> Query:
     )
     vectors = np.zeros((0, WIDTH), np.float32)
     if features.model is not None:
-        vectors = term_vectors(chars, words, terms, features.model, hashed=False)[chosen] / np.float32(
-            LENGTH**2
-        )
+        known = term_vectors(chars, words, terms, features.model, hashed=False)[chosen]
+        vectors = np.divide(known, LENGTH**2, dtype=np.float32)
     size = len(features.terms.counts)
     exact, near, related = np.zeros((3, size), np.int64)
     query = Query(asked.weights[chosen], 0, traits, exact, near, related, np.zeros(size, np.float32))
