@@ -1,0 +1,96 @@
+import os
+import re
+import secrets
+import signal
+import socket
+import time
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from ray.cluster_utils import Cluster
+
+from submax.batch.cluster import private_ray
+from submax.cli import main
+
+FLAGS = ("--ratio", "0.2")
+QUICK_TO_MISS_A_NODE = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 300}
+
+
+@pytest.fixture(autouse=True, scope="module")
+def token():
+    """Or Ray would save one in the home folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAY_AUTH_MODE", "token")
+        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())
+        yield
+
+
+@pytest.fixture
+def cluster():
+    with private_ray():
+        cluster = Cluster()
+        try:
+            # The head only reads and writes, so every row must travel.
+            cluster.add_node(num_cpus=0, _system_config=QUICK_TO_MISS_A_NODE)
+            cluster.add_node(num_cpus=1)
+            yield cluster
+        finally:
+            cluster.shutdown()
+
+
+def local_output(source):
+    target = source.with_stem("local")
+    assert main(["batch", str(source), str(target), *FLAGS]) == 3
+    return target.read_bytes()
+
+
+def busy_workers(node):
+    """The processes of one of our nodes that are compressing now. Ray puts the task in their titles."""
+    raylet = node.all_processes["raylet"][0].process.pid
+    children = Path(f"/proc/{raylet}/task/{raylet}/children").read_text().split()
+    return [int(pid) for pid in children if re.match(b"ray::Map", Path(f"/proc/{pid}/cmdline").read_bytes())]
+
+
+def test_two_nodes_give_the_local_rows_though_a_worker_and_then_its_node_die(
+    cluster, tmp_path, make_rows, save, start_batch
+):
+    source = save(tmp_path / "in.jsonl", [*make_rows(4000), {"context": 7}])
+    [second] = cluster.worker_nodes
+    run = start_batch(source, tmp_path / "ray.jsonl", *FLAGS, "--ray", cluster.address)
+    run.wait_for_rows(1)
+    first_worker = wait_for(run, lambda: busy_workers(second))[0]
+    os.kill(first_worker, signal.SIGKILL)
+    wait_for(run, lambda: set(busy_workers(second)) - {first_worker})
+    cluster.remove_node(second, allow_graceful=False)
+    assert 0 < run.rows_done() < 4000
+    cluster.add_node(num_cpus=1)
+
+    assert run.wait(240) == 3
+    assert "row 4001: " in run.stderr.read()
+    assert (tmp_path / "ray.jsonl").read_bytes() == local_output(source)
+
+
+def wait_for(run, find):
+    while not (found := find()):
+        assert run.poll() is None, run.stderr.read()
+        time.sleep(0.02)
+    return found
+
+
+def test_with_no_address_a_local_ray_starts(tmp_path, make_rows, start_batch):
+    source = tmp_path / "in.parquet"
+    pq.write_table(pa.Table.from_pylist([*make_rows(20), {"context": None}]), source)
+    run = start_batch(source, tmp_path / "ray.parquet", *FLAGS, "--ray", "--workers", "1")
+    assert run.wait(240) == 3
+    assert (tmp_path / "ray.parquet").read_bytes() == local_output(source)
+
+
+def test_an_address_with_no_cluster_fails_at_once(tmp_path, make_rows, save, capsys):
+    source = save(tmp_path / "in.jsonl", make_rows(1))
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        assert main(["batch", str(source), str(tmp_path / "out.jsonl"), "--ray", address]) == 1
+    assert f"no Ray cluster answers at {address}" in capsys.readouterr().err
