@@ -48,7 +48,7 @@ def report(
     for key in arguments.sections:
         try:
             blocks = list(filter(None, sections[key](context))) or [
-                "Not run: it needs data or peers that were not given."
+                "Not run: its tasks or their data were not given."
             ]
         except SubmaxError as error:
             raise SystemExit(f"{name}: {error}") from error

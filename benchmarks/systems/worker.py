@@ -23,11 +23,8 @@ def compressor(name: str) -> Any:
     """submax in the mode `name`, or in `best` with a cross-encoder."""
     import submax
 
-    if name != "cross-encoder":
-        return submax.Compressor(name)
-    from sentence_transformers import CrossEncoder
-
-    return submax.Compressor("best", reranker=CrossEncoder(CROSS_ENCODER, device="cpu"))
+    mode, reranker = ("best", CROSS_ENCODER) if name == "cross-encoder" else (name, None)
+    return submax.Compressor(mode, reranker=reranker)
 
 
 def _submax(name: str) -> Compress:

@@ -56,7 +56,12 @@ def test_longbench_answers_are_a_summary_in_its_summary_tasks(read):
 
 
 def test_short_forms_and_missing_ids(read):
-    rows = read([{"context": ["One.", "Two."], "answers": 1912}, {"id": 0, "documents": "Three."}])
+    rows = read(
+        [
+            {"context": ["One.", {"text": "Two.", "score": 0.5}], "answers": 1912},
+            {"id": 0, "documents": "Three."},
+        ]
+    )
     assert rows == [
         Row("1", (Document("One."), Document("Two.")), answers=("1912",)),
         Row("0", (Document("Three."),)),

@@ -31,7 +31,7 @@ def as_row(record: Mapping[str, Any], default_id: str) -> Row:
         raise InputError(f"it has only the keys {list(record)}: give the text as 'documents' or 'context'")
     return Row(
         id=str(default_id if (given := _first(record, "id", "_id")) is None else given),
-        documents=tuple(as_documents(context)),
+        documents=tuple(as_documents(map(_document, _listed(context)))),
         query=_text(_first(record, "query", "question"), "query"),
         answers=_texts(_first(record, "answers", "answer"), "answers"),
         evidence=_texts(record.get("evidence"), "evidence"),
@@ -46,6 +46,13 @@ def shuffled(rows: Sequence[Row]) -> list[Row]:
     order = list(rows)
     Random(0).shuffle(order)
     return order
+
+
+def _document(item: Any) -> Any:
+    """Without the scores and labels that retrievers and data sets add."""
+    if isinstance(item, dict) and "text" in item:
+        return {key: item[key] for key in Document.__match_args__ if key in item}
+    return item
 
 
 def _first(record: Mapping[str, Any], *keys: str) -> Any:

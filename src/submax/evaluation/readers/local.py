@@ -49,17 +49,24 @@ class LocalReader:
             import torch
             import transformers
 
-        auto: Any = transformers
-        auto.logging.set_verbosity_error()
-        auto.logging.disable_progress_bar()
+        library: Any = transformers
+        library.logging.set_verbosity_error()
+        library.logging.disable_progress_bar()
         try:
-            two_part = auto.AutoConfig.from_pretrained(self._name).is_encoder_decoder
-            kind = auto.AutoModelForSeq2SeqLM if two_part else auto.AutoModelForCausalLM
-            tokenizer = auto.AutoTokenizer.from_pretrained(self._name)
-            model = kind.from_pretrained(self._name, dtype=self._dtype)
+            try:
+                tokenizer, model = self._load(library, local_files_only=True)
+            except OSError:  # so the hub is asked only for what is not yet here
+                tokenizer, model = self._load(library, local_files_only=False)
         except Exception as error:  # the hub's, the library's or the file system's
             raise ModelError(
                 f"could not load the reader {self._name} ({type(error).__name__}): "
                 "give a Hugging Face language model's name or folder, or add --endpoint URL"
             ) from error
         return tokenizer, model.to("cuda" if torch.cuda.is_available() else "cpu")
+
+    def _load(self, library: Any, local_files_only: bool) -> tuple[Any, Any]:
+        where = {"local_files_only": local_files_only, "trust_remote_code": False}
+        two_part = library.AutoConfig.from_pretrained(self._name, **where).is_encoder_decoder
+        kind = library.AutoModelForSeq2SeqLM if two_part else library.AutoModelForCausalLM
+        model = kind.from_pretrained(self._name, dtype=self._dtype, **where)
+        return library.AutoTokenizer.from_pretrained(self._name, **where), model
