@@ -15,7 +15,7 @@ from submax.chat.shapes import Call, Slot, ToolText, UserTurn, copied, read
 from submax.chat.tags import written
 from submax.compressor import Compressor
 from submax.errors import InputError, ModelError
-from submax.options import Mode
+from submax.options import Mode, check_choice
 
 Message = TypeVar("Message")
 
@@ -126,6 +126,7 @@ def compress_messages(
         cut_user_text=cut_user_text,
     )
     if not isinstance(compressor, Compressor):
+        check_choice("mode", compressor, Mode)
         compressor = _shared_compressor(compressor)
     result = ChatCompressor(compressor, policy, _CACHE).compress(messages)
     for error in result.failures:

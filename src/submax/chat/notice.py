@@ -8,7 +8,7 @@ from submax.errors import InputError
 NOTICE = "Shortened. Repeat this call with the same arguments for the full text."
 
 _CUT_IN_STRING = re.compile(r'\[…[^"\]\\]*\]')
-_CUT_RECORDS = re.compile(r'"_omitted": ?\d+')
+_CUT_RECORDS = re.compile(r'"_+omitted(?:_\d+)?": \d+')
 
 
 def is_json(text: str) -> bool:

@@ -31,6 +31,8 @@ class Policy:
         _check_tokens("threshold", self.threshold)
         if self.floor is not None:
             _check_tokens("floor", self.floor)
+        if not isinstance(self.cut_user_text, bool):
+            raise InputError(f"cut_user_text takes True or False, not {self.cut_user_text!r:.40}")
         for name in ("exempt", "drop_records", "cut_code"):
             object.__setattr__(self, name, _frozen(name, getattr(self, name)))
 
