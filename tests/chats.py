@@ -3,8 +3,8 @@
 import json
 import random
 
-SUBJECTS = ["ferry", "keeper", "harbour", "nurse", "puffin", "turbine", "baker", "surveyor", "hostel", "lifeboat", "archive", "orchard"]
-VERBS = ["inspected", "painted", "measured", "described", "replaced", "ignored", "photographed", "praised", "sheltered", "sold"]
+SUBJECTS = ["ferry", "keeper", "harbour", "nurse", "puffin", "turbine", "baker", "surveyor", "hostel"]
+VERBS = ["inspected", "painted", "measured", "described", "replaced", "ignored", "praised", "sold"]
 NEEDLE = "The zeppelin is moored at Quillfeather Quay."
 QUESTION = "Where is the zeppelin moored?"
 

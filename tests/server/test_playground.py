@@ -69,7 +69,7 @@ def test_a_text_a_question_and_the_slider(page, url, handbook):
     page.get_by_text("Output", exact=True).click()
     expect(page.locator("#output")).to_be_visible()
     page.get_by_role("button", name="Copy output").click()
-    expect(page.get_by_role("status")).to_have_text("Copied")
+    expect(page.locator("#status")).to_have_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()") == result.text
     assert set(requested) == {f"{url}/", f"{url}/v1/compress"}
 

@@ -19,6 +19,7 @@ def serve(compressor: Compressor, settings: Settings) -> None:
     """Serve until interrupted. The first request is answered only once the models have loaded."""
     with listen(settings) as listener:
         compressor.warm_up()
+        compressor.compress("The playground explains. Its first call must not wait.", ratio=0.8).explain()
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         url = f"http://{host}:{listener.getsockname()[1]}"
         print(f"submax: serving at {url} (open it for the playground)", file=sys.stderr, flush=True)
