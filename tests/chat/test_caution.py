@@ -1,8 +1,10 @@
 """What each kind of tool result keeps by default, and the options that widen it."""
 
+import base64
 import csv
 import io
 import json
+import random
 
 import pytest
 from chats import NEEDLE, QUESTION, completions, prose, result_of
@@ -98,3 +100,35 @@ def test_logs_are_compressed():
     output = through("\n".join(lines))
     assert lines[500] in output
     assert count(output) <= 0.3 * count("\n".join(lines))
+
+
+@pytest.mark.parametrize("repeats", [200, 2000])
+def test_repeats_never_collapse_to_less_than_the_floor(repeats):
+    text = "\n".join(f"2024-05-01 10:00:{n % 60:02} INFO heartbeat {n} acknowledged" for n in range(repeats))
+    output = through(text)
+    assert 1850 <= count(output) <= max(2000, 0.3 * count(text))
+    assert text[-2000:] in output
+
+
+DISGUISED = {
+    "repr": repr(FARES),
+    "tuples": repr([tuple(fare.values()) for fare in FARES]),
+    "truncated json": RECORDS["json"][:-99],
+    "json and a remark": f"{RECORDS['json in an object']}\n(exit code 0)",
+    "xml": "".join(
+        f"<fare><id>{fare['flight']}</id><price>{fare['price']}</price></fare>\n" for fare in FARES
+    ),
+    "aligned": "\n".join(row.replace(",", "     ") for row in ["FLIGHT,PRICE,SEATS", *ROWS]),
+    "psql": "\n".join(row.replace(",", " | ") for row in ["flight,price,seats", "------+------", *ROWS]),
+    "base64": base64.b64encode(random.Random(0).randbytes(9000)).decode(),
+    "json in json": json.dumps({"body": RECORDS["json"]}),
+    "csv in json": json.dumps({"body": RECORDS["csv"]}),
+    "code in json": json.dumps({"path": "steps.py", "content": CODE}),
+    "numbered code": "".join(f"{n:6}→{line}\n" for n, line in enumerate(CODE.splitlines(), 1)),
+}
+
+
+@pytest.mark.parametrize("text", DISGUISED.values(), ids=DISGUISED)
+def test_records_and_code_in_other_forms_stay_too(text):
+    assert through(text) == text
+    assert count(through(text, drop_records=True, cut_code=True, budget=900)) <= 900

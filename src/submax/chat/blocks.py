@@ -1,8 +1,12 @@
 """One block of text, compressed as far as the policy allows."""
 
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from submax.chat.cache import Outcome
+from submax.chat.losses import loses
 from submax.chat.notice import is_json, with_notice
 from submax.chat.policy import Policy, covers
 from submax.chat.tags import Framed, tagged, untagged
@@ -12,6 +16,11 @@ from submax.options import Every
 from submax.prepared import Prepared
 from submax.rendering.markers import ELLIPSIS
 from submax.result import Result
+
+_TRIAL_BUDGET = 64
+"""Room for a sentence or two, which is the quickest of compressions."""
+_FULL = 0.95
+"""Units are whole, so a block that reaches this share of its allowance has filled it."""
 
 
 class Block(NamedTuple):
@@ -30,41 +39,68 @@ def compress_block(block: Block, compressor: Compressor, policy: Policy) -> Outc
     if block.whole or tokens <= max(policy.threshold, policy.allowance(tokens)):
         return whole
     framed = untagged(block.text) if block.tool or policy.cut_user_text else tagged(block.text)
-    if (
-        not framed.bodies
-        or (prepared := compressor.prepare(framed.bodies)).original_tokens <= policy.threshold
-    ):
+    prepared = compressor.prepare(framed.bodies) if framed.bodies else None
+    if prepared is None or prepared.original_tokens <= policy.threshold:
         return whole
 
-    keep = _protected(block, policy)
-    least = _least_budget(prepared, keep)
-    notice = compressor.count(with_notice("", in_json=False)) if block.tool else 0
-    additions = tokens - prepared.original_tokens + notice
-    allowance = policy.allowance(tokens, least + additions)
-    budget = allowance - additions
-    while allowance < tokens and budget < prepared.original_tokens:
-        text = _assemble(block, framed, prepared.compress(block.query, budget=budget, keep=keep))
-        count = compressor.count(text)
-        if count <= allowance or budget == least:
-            return Outcome(text, tokens, count) if count < tokens else whole
-        budget = max(least, budget - (count - allowance))  # tokens do not quite add up across the joins
-    return whole
-
-
-def _protected(block: Block, policy: Policy) -> list[Every]:
     widenings = {Every.RECORD: policy.drop_records, Every.CODE: policy.cut_code}
-    return [every for every, tools in widenings.items() if not covers(tools, block.tool)]
+    protected = [every for every, tools in widenings.items() if not covers(tools, block.tool)]
+    work = _Work(block, framed, is_json(block.text), compressor, prepared, (*protected,))
+    draft = work.fit(policy, tokens)
+    if draft is None or draft.tokens >= tokens or loses(draft.result, protected, work.in_json):
+        return whole
+    return Outcome(draft.text, tokens, draft.tokens)
 
 
-def _least_budget(prepared: Prepared, keep: list[Every]) -> int:
-    """What must stay, in tokens. The refusal of a budget of 1 names it."""
-    try:
-        return prepared.compress(budget=1, keep=keep).budget
-    except BudgetError as error:
-        return error.least_budget
+class _Draft(NamedTuple):
+    text: str
+    tokens: int
+    result: Result
 
 
-def _assemble(block: Block, framed: Framed, result: Result) -> str:
-    kept = {document.index: document.text for document in result.documents}
-    text = framed.around([kept.get(index, ELLIPSIS) for index in range(len(framed.bodies))])
-    return with_notice(text, is_json(block.text)) if block.tool else text
+@dataclass(frozen=True, slots=True)
+class _Work:
+    block: Block
+    framed: Framed
+    in_json: bool
+    compressor: Compressor
+    prepared: Prepared
+    keep: tuple[Every | re.Pattern[str], ...]
+
+    def fit(self, policy: Policy, tokens: int) -> _Draft | None:
+        """The block of `tokens` within its allowance, or None if that leaves nothing to drop."""
+        notice = self.compressor.count(with_notice("", in_json=False)) if self.block.tool else 0
+        additions = tokens - self.prepared.original_tokens + notice
+        least = self._workable_budget(policy.allowance(tokens) // 2 - additions)
+        allowance = policy.allowance(tokens, least + additions)
+        if allowance >= tokens:
+            return None
+        draft = self._within(allowance, allowance - additions, least)
+        if draft.tokens < min(policy.least_tokens, _FULL * allowance):
+            # Repeats collapsed to less than the floor. The end makes it up, as a log's end is its news.
+            shortfall = min(policy.least_tokens, _FULL * (allowance - draft.tokens))
+            end = re.compile(rf".{{{int(shortfall * len(self.block.text) / tokens) + 1}}}\Z", re.DOTALL)
+            with suppress(BudgetError):
+                return replace(self, keep=(*self.keep, end))._within(allowance, allowance - additions, least)
+        return draft
+
+    def _workable_budget(self, small: int) -> int:
+        """A `small` budget or less, if that holds what must stay. Otherwise the least budget that does."""
+        try:
+            return self.prepared.compress(budget=max(1, min(small, _TRIAL_BUDGET)), keep=self.keep).budget
+        except BudgetError as error:
+            return error.least_budget
+
+    def _within(self, allowance: int, budget: int, least: int) -> _Draft:
+        """Tokens do not quite add up across joins, so the budget gives way until the whole block fits."""
+        while (draft := self._draft(budget)).tokens > allowance and budget > least:
+            budget = max(least, budget - (draft.tokens - allowance))
+        return draft
+
+    def _draft(self, budget: int) -> _Draft:
+        result = self.prepared.compress(self.block.query, budget=budget, keep=self.keep)
+        kept = {document.index: document.text for document in result.documents}
+        text = self.framed.around([kept.get(index, ELLIPSIS) for index in range(len(self.framed.bodies))])
+        if self.block.tool:
+            text = with_notice(text, self.in_json)
+        return _Draft(text, self.compressor.count(text), result)

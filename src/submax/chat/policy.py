@@ -36,6 +36,13 @@ class Policy:
         for name in ("exempt", "drop_records", "cut_code"):
             object.__setattr__(self, name, _frozen(name, getattr(self, name)))
 
+    @property
+    def least_tokens(self) -> int:
+        """What a compressed block keeps at least. A budget has no floor."""
+        if self.budget is not None:
+            return 0
+        return self.threshold if self.floor is None else self.floor
+
     def allowance(self, tokens: int, fixed: int = 0) -> int:
         """The most tokens that a block of `tokens` may keep, `fixed` of which must stay.
 
@@ -44,7 +51,7 @@ class Policy:
         if self.budget is not None:
             return self.budget if fixed <= self.budget else fixed + self.budget
         ratio = self.ratio or DEFAULT_RATIO
-        allowance = max(int(ratio * tokens), self.threshold if self.floor is None else self.floor)
+        allowance = max(int(ratio * tokens), self.least_tokens)
         if 2 * fixed > allowance:
             return max(allowance, fixed + int(ratio * (tokens - fixed)))
         return allowance
