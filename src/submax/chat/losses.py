@@ -30,7 +30,7 @@ _SIGNS = {
     ),
     Every.CODE: re.compile(
         r"""
-          \n(?<=[{};]\n) | \n(?<=\):\n)                        # how statements end
+          \n(?:(?<=\{\n)|(?<=\s\}\n)|(?<=\)[:;]\n))            # how statements end
         | \n\ *\d+[→\t]                                        # a line number
         | \n[ \t]*(?:[\w.]+(?:\ ?=|\()|(?:def|class|import|return)\b)
         """,

@@ -8,6 +8,8 @@ from submax.errors import InputError
 from submax.options import DEFAULT_RATIO, check_size
 
 DEFAULT_THRESHOLD = 2000
+_LEAST_SAVING = 0.05
+"""A smaller saving is not worth a cut, unless the ratio asks for it."""
 
 Tools = bool | Collection[str]
 """Everywhere, nowhere, or in the results of the tools with these names."""
@@ -53,8 +55,8 @@ class Policy:
         ratio = self.ratio or DEFAULT_RATIO
         allowance = max(int(ratio * tokens), self.least_tokens)
         if 2 * fixed > allowance:
-            return max(allowance, fixed + int(ratio * (tokens - fixed)))
-        return allowance
+            allowance = max(allowance, fixed + int(ratio * (tokens - fixed)))
+        return tokens if allowance > max(ratio, 1 - _LEAST_SAVING) * tokens else allowance
 
 
 def covers(tools: Tools, name: str | None) -> bool:
