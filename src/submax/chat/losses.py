@@ -32,6 +32,7 @@ _SIGNS = {
         r"""
           \n(?:(?<=\{\n)|(?<=\s\}\n)|(?<=\)[:;]\n))            # how statements end
         | \n\ *\d+[→\t]                                        # a line number
+        | \n(?:@@\ |---\ a/|\+\+\+\ |[-+](?:[\w\t]|\ \ ))       # a diff
         | \n[ \t]*(?:[\w.]+(?:\ ?=|\()|(?:def|class|import|return)\b)
         """,
         re.VERBOSE,
@@ -45,8 +46,12 @@ def loses(result: Result, protected: list[Every], in_json: bool) -> bool:
     if in_json:
         dropped = dropped.replace("\\r", "").replace("\\n", "\n").replace("\\t", "\t")
     dropped = _LOG_LINE.sub("", dropped)
-    unspaced = dropped.isascii() and (dropped.count(" ") + _RUN_SIGNS) * _CHARACTERS_PER_SPACE < len(dropped)
-    return (unspaced and Every.RECORD in protected) or any(_has_run(dropped, kind) for kind in protected)
+    if dropped.isascii() and (dropped.count(" ") + _RUN_SIGNS) * _CHARACTERS_PER_SPACE < len(dropped):
+        return Every.RECORD in protected
+    signs = {kind: [sign.start() for sign in _SIGNS[kind].finditer(dropped)] for kind in Every}
+    # The classes share some signs, so where one may be dropped, the commoner one decides.
+    allowed = max((len(signs[kind]) for kind in Every if kind not in protected), default=0)
+    return any(len(signs[kind]) > allowed and _has_run(signs[kind]) for kind in protected)
 
 
 def _gaps(result: Result) -> Iterator[str]:
@@ -59,8 +64,7 @@ def _gaps(result: Result) -> Iterator[str]:
         yield document.text[start:].strip()
 
 
-def _has_run(text: str, kind: Every) -> bool:
-    signs = [sign.start() for sign in _SIGNS[kind].finditer(text)]
+def _has_run(signs: list[int]) -> bool:
     return any(
         last - first < _RUN_CHARACTERS for first, last in zip(signs, signs[_RUN_SIGNS - 1 :], strict=False)
     )
