@@ -9,24 +9,26 @@ import numpy as np
 
 from submax.jit import Ints
 from submax.text.tokens import Counter
-from submax.units.pieces import Gap, Pieces, Role
+from submax.units.pieces import Gap, Pieces, is_unit
 
 ELLIPSIS = "[…]"
 
-_FORMS = {
+_LINES = "[… {count} line{s} omitted]"
+_FORMS: dict[int, str] = {
     Gap.PROSE: ELLIPSIS,
-    Gap.LINES: "[… {count} line{s} omitted]",
+    Gap.LINES: _LINES,
     Gap.ROWS: "[… {count} row{s} omitted]",
     Gap.EXAMPLES: "[… {count} example{s} omitted]",
     Gap.RECORDS: '{{"{key}": {count}}}',
     Gap.ITEMS: '{{"{key}": {count}}}',
     Gap.MEMBERS: '"{key}": {count}',
     Gap.STRING: ELLIPSIS,
-    Gap.CODE: "[… {count} line{s} omitted]",
-    Gap.SLASHED: "// [… {count} line{s} omitted]",
-    Gap.PYTHON: "# [… {count} line{s} omitted]",
-    Gap.SUITE: "...  # [… {count} line{s} omitted]",
+    Gap.CODE: _LINES,
+    Gap.SLASHED: f"// {_LINES}",
+    Gap.PYTHON: f"# {_LINES}",
+    Gap.SUITE: f"...  # {_LINES}",
     Gap.FRAGMENT: ELLIPSIS,
+    Gap.DIFF: _LINES,
 }
 _ALIKE = "[… {count} similar line{s} omitted]"
 _PARTLY_ALIKE = "[… {count} lines omitted, {alike} like the one above]"
@@ -38,6 +40,7 @@ _FAMILIES = [next((f for f in (_JSON, _PYTHON, _UNCOUNTED) if gap in f), bytes((
 """By gap: the gaps that one marker can stand for together."""
 _UNIT_COUNTED = bytes((Gap.ROWS, Gap.EXAMPLES))
 _INSIDE_JSON = bytes((Gap.ITEMS, Gap.MEMBERS))
+_STRING = Gap.STRING.value
 _INDENTED = bytes((Gap.CODE, Gap.SLASHED, Gap.PYTHON, Gap.SUITE))
 
 _INDENT = re.compile(r"[ \t]*")
@@ -71,13 +74,11 @@ class Markers:
     def mark(self, cut: Cut) -> str:
         """The text that replaces a cut and the white space around it."""
         gaps = self._gaps[cut.first : cut.last]
+        if not gaps.lstrip(_UNCOUNTED) or gaps[0] == _STRING:
+            return _spaced(ELLIPSIS, cut)
         if gaps[0] in _INSIDE_JSON:
             return f"{cut.before}{self._siblings(cut)}{cut.after}"
-        if gaps[0] == Gap.STRING.value:
-            return _spaced(ELLIPSIS, cut)
-        if gaps.lstrip(_FAMILIES[gaps[0]]):
-            return self._mixed(cut, gaps)
-        return _spaced(ELLIPSIS, cut) if gaps[0] in _UNCOUNTED else self._counted(cut)
+        return self._mixed(cut, gaps) if gaps.lstrip(_FAMILIES[gaps[0]]) else self._counted(cut)
 
     def _mixed(self, cut: Cut, gaps: bytes) -> str:
         """Count the rest of the list that is shown above, and the start of the one below."""
@@ -104,8 +105,8 @@ class Markers:
             return _spaced(_FORMS[Gap.RECORDS].format(key=self._key, count=count), cut)
         if gap not in _UNIT_COUNTED:
             return self._lines(cut)
-        count = int(np.count_nonzero(self._pieces["role"][cut.first : cut.last] <= Role.WHOLE.value))
-        return _spaced(_FORMS[Gap(gap)].format(count=count, s="s" * (count > 1)) if count else ELLIPSIS, cut)
+        count = self._units.count(True, cut.first, cut.last)
+        return _spaced(_FORMS[gap].format(count=count, s="s" * (count > 1)) if count else ELLIPSIS, cut)
 
     def _lines(self, cut: Cut) -> str:
         """Blank lines between a cut and the lines around it are dropped and counted too."""
@@ -117,7 +118,7 @@ class Markers:
         if "\n" in after and self._continues(last):
             count, after = count + after.count("\n") - 1, after[after.rfind("\n") :]
         alike = self._alike(first, last) if before and self._templates[first - 1] else 0
-        form = _ALIKE if alike == count else _PARTLY_ALIKE if alike else _FORMS[Gap(gap)]
+        form = _ALIKE if alike == count else _PARTLY_ALIKE if alike else _FORMS[gap]
         mark = form.format(count=count, s="s" * (count > 1), alike=alike)
         return _spaced(self._indent(gap, start) + mark, Cut(first, last, before, after))
 
@@ -131,14 +132,26 @@ class Markers:
 
     def _siblings(self, cut: Cut) -> str:
         """Inside JSON, a cut is whole values of one container, and its marker takes over their last comma."""
-        gap, parent = Gap(self._gaps[cut.first]), int(self._parents[cut.first])
-        count, key = np.count_nonzero(self._parents[cut.first : cut.last] == parent), self._key
+        gap, parent = self._gaps[cut.first], int(self._parents[cut.first])
+        count, key = (
+            int(self._items[cut.first : cut.last] @ (self._parents[cut.first : cut.last] == parent)),
+            self._key,
+        )
         if gap == Gap.MEMBERS:  # a parser would keep only one of two equal keys
             self._marks_in[parent] += 1
             key += f"_{self._marks_in[parent]}" * (self._marks_in[parent] > 1)
         return _FORMS[gap].format(key=key, count=count) + "," * (
             self._text[self.ends[cut.last - 1] - 1] == ","
         )
+
+    @cached_property
+    def _units(self) -> bytes:
+        return is_unit(self._pieces).tobytes()
+
+    @cached_property
+    def _items(self) -> Ints:
+        items: Ints = self._pieces["more"].astype(np.int32) + 1
+        return items
 
     @cached_property
     def _key(self) -> str:
@@ -151,6 +164,8 @@ class Markers:
 
 def _spaced(mark: str, cut: Cut) -> str:
     before, after = cut.before, cut.after
+    if before == after and after in (" ", "\n"):
+        return before + mark + after
     indent = after[after.rfind("\n") + 1 :] if "\n" in after else ""
     return f"{_squeeze(before)}{mark}{_squeeze(after)}{indent}"
 

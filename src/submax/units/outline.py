@@ -67,7 +67,7 @@ class Outline:
         opens: bool = True,
     ) -> int:
         """Add a block, and return its number. Prose that is a parent stands for its first sentence."""
-        self._rows.append((start, end, parent, role, gap, pin, opens, 0, 0, False))
+        self._rows.append((start, end, parent, role, gap, pin, opens, 0, 0, False, 0))
         self._count += 1
         return self._count - 1
 

@@ -37,7 +37,7 @@ class Gap(IntEnum):
     STRING = 7
     """Prose inside a JSON string."""
     CODE = 8
-    """Lines of a diff, or of code in which a marker cannot be made a comment."""
+    """Lines of code in which a marker cannot be made a comment."""
     SLASHED = 9
     """Lines of code whose comments start with `//`."""
     PYTHON = 10
@@ -45,6 +45,7 @@ class Gap(IntEnum):
     """The first statement of a Python block, which may not be left empty."""
     FRAGMENT = 12
     """Part of a line of code that is too long to be one unit."""
+    DIFF = 13
 
 
 class Pin(IntEnum):
@@ -67,6 +68,7 @@ PIECE = np.dtype(
         ("boost", np.float32),  # added to the logit of its relevance
         ("template", np.int32),  # shared by log lines that differ only in times, numbers and ids; or 0
         ("repeat", np.bool_),  # whether other lines of its template speak for it, unless a query asks
+        ("more", np.uint8),  # the items of a JSON array that it holds besides its first
     ],
     align=True,
 )

@@ -1,8 +1,9 @@
 """JavaScript, TypeScript, Go, Rust and Java, cut where tree-sitter says that a statement starts a line."""
 
 import re
+import sys
 from collections.abc import Iterator
-from functools import cache
+from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from submax.units.outline import Sketch
 from submax.units.pieces import Gap
 
 if TYPE_CHECKING:
-    from tree_sitter import Language, Node
+    from tree_sitter import Node, Parser
 
 _TYPESCRIPT, _TSX = ("typescript", "language_typescript"), ("typescript", "language_tsx")
 GRAMMARS = {
@@ -35,7 +36,7 @@ _LISTS = frozenset(
 )
 """Nodes from whose brackets any members can be dropped."""
 _PREFIXES = frozenset(["attribute_item", "decorator"])
-_DEEPEST = 150
+_DEEPEST, _CHUNK, _ANY_LINE = 150, 1 << 16, sys.maxsize
 _INDENT = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*")
 
 _Cut = tuple[int, int, bool]  # the line that a statement starts, its depth, and whether it is a clause
@@ -55,21 +56,22 @@ def sketch_braces(text: str, seen: Reader, language: str) -> Sketch | None:
     return nest(Statements(lines.starts[firsts], ends, depths.copy(), clauses > 0), Gap.SLASHED)
 
 
-@cache
-def _grammar(package: str, function: str) -> "Language":
-    from tree_sitter import Language
+def _parser(package: str, function: str) -> "Parser":
+    from tree_sitter import Language, Parser
 
-    return Language(getattr(import_module(f"tree_sitter_{package}"), function)())
+    return Parser(Language(getattr(import_module(f"tree_sitter_{package}"), function)()))
 
 
 def _parse(source: bytes, language: str) -> "Node | None":
-    try:
-        from tree_sitter import Parser
-
-        roots = (Parser(_grammar(*grammar)).parse(source).root_node for grammar in GRAMMARS[language])
-        return next((root for root in roots if not root.has_error), None)
-    except ModuleNotFoundError:
-        return None
+    """A parse stops at its first error, as recovering from many takes a hundred times as long."""
+    for grammar in GRAMMARS[language]:
+        with suppress(ModuleNotFoundError, ValueError):
+            tree = _parser(*grammar).parse(
+                lambda at, _: source[at : at + _CHUNK], progress_callback=lambda _, has_error: has_error
+            )
+            if not tree.root_node.has_error:
+                return tree.root_node
+    return None
 
 
 class _Walk:
@@ -82,28 +84,29 @@ class _Walk:
         """A comment or an attribute goes with what follows it."""
         held_to = -1  # the last line on which a member still goes with the one above
         for node in nodes:
-            line = node.start_point.row
-            starts = self._starts_line(node)
+            line, starts = node.start_point.row, self._starts_line(node)
             if starts and line > held_to:
                 yield line, depth, False
-            if node.type in _PREFIXES or (node.is_extra and held_to == len(self._source)):
-                held_to = len(self._source)
-            else:
-                held_to = node.end_point.row + bool(node.end_point.column) if node.is_extra and starts else -1
+            if node.type in _PREFIXES:
+                held_to = _ANY_LINE
+            elif not node.is_extra:
+                held_to = -1
+            elif starts:  # a comment, which may take in its line break
+                held_to = max(held_to, node.end_point.row + bool(node.end_point.column))
+            if node.end_byte - node.start_byte > self._longest:
                 yield from self._inside(node, depth, level)
 
     def _inside(self, node: "Node", depth: int, level: int) -> Iterator[_Cut]:
-        if node.end_byte - node.start_byte <= self._longest or level > _DEEPEST:
-            return
-        if node.start_point.row == node.end_point.row:
+        if level > _DEEPEST or node.start_point.row == node.end_point.row:
             return
         members = _members(node) if node.type in _LISTS else []
-        first, closer = next((member for member in members if not member.is_extra), None), node.children[-1:]
-        if first and self._starts_line(first) and self._starts_line(closer[0]):
+        first = next((member for member in members if not member.is_extra), None)
+        if first and self._starts_line(first) and self._starts_line(closer := node.children[-1]):
             yield from self.members(members, depth + 1, level + 1)
-            yield closer[0].start_point.row, depth, True
-        else:
-            for child in node.named_children:
+            yield closer.start_point.row, depth, True
+            return
+        for child in node.named_children:
+            if child.end_byte - child.start_byte > self._longest:
                 yield from self._inside(child, depth, level + 1)
 
     def _starts_line(self, node: "Node") -> bool:

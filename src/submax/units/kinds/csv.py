@@ -14,6 +14,7 @@ _DELIMITERS = "\t,;|"
 _TITLE_ROWS, _SAMPLE_ROWS, _SAMPLE = 5, 16, 100_000
 _LONGEST_TITLE = 200
 _DELIMITED = re.compile(r"[\t,;|](?:(?<=\t)|\S| \w+, \w+(?:, \w+)*+\r?\n)")
+_THOUSANDS = re.compile(r"[^\W\d] \D?\d+,\d{3}\b")
 _NAME = re.compile(r'(?:[^(){}="。，]|\([^()]*\)){1,80}')
 
 
@@ -59,7 +60,8 @@ def _heads(names: list[str], rows: list[list[str]]) -> bool:
         return False
     if not names[0].strip() and not names[-1].strip():  # a Markdown table
         return False
-    if any(name[0] == " " for name in named) and any(len(name.split()) > 3 for name in named):  # a sentence
+    spaced = any(name[0] == " " for name in named) and any(len(name.split()) > 3 for name in named)
+    if spaced or _THOUSANDS.search(",".join(named)):  # a sentence
         return False
     alike = sum(len(row) == len(names) for row in rows)
     return alike >= max(0.8 * len(rows), 2 if len(names) > 2 else 3)

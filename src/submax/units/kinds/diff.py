@@ -12,6 +12,8 @@ from submax.units.pieces import Gap, Role
 
 LONGEST_HUNK = 1_200
 """A longer hunk is cut between its changes, each of which brings the `@@` line."""
+LONGEST_CHANGE = 20_000
+"""A longer one has lines that no person wrote, and is cut as prose is."""
 
 _HEADER = r"""
     (?:diff\ (?:--|-\w+\ )|Index:\ \S+\r?\n={9}).*
@@ -55,9 +57,9 @@ def sketch_diff(text: str) -> Sketch:
             file = file if name == "hunk" else parent if name == "file" else -1
         rows += [(*unit, parent, Role.WHOLE) for unit in units]
     starts, ends, parents, roles = np.array(rows).T
-    blocks = new_blocks(starts, ends, Gap.CODE)
+    blocks = new_blocks(starts, ends, Gap.DIFF)
     blocks["parent"], blocks["role"] = parents, roles
-    return Sketch(loosen(blocks, Gap.FRAGMENT, 20_000))
+    return Sketch(loosen(blocks, Gap.FRAGMENT, LONGEST_CHANGE))
 
 
 def _stretches(pattern: re.Pattern[str], text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

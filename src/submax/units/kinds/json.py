@@ -25,9 +25,10 @@ class Grain(NamedTuple):
     record: int  # a top-level value, or an item of an array
     member: int
     string: int  # a longer one is prose
+    run: int  # of an array's numbers and other short scalars, which would each cost less than a marker
 
 
-COARSE, FINE = Grain(8_000, 1_000, 400), Grain(0, 0, 40)
+COARSE, FINE = Grain(8_000, 1_000, 400, 60), Grain(0, 0, 40, 0)
 _SHORT = 40
 _STRETCH = 300
 """Escapes hide the places where a string can be cut, so a stretch of them this long is cut beforehand."""
@@ -58,9 +59,8 @@ def sketch_json(text: str, seen: Reader) -> Sketch | None:
     if not _parses(text.removeprefix("\ufeff")):
         return None
     most = max(len(text) // 2, _SHORT)
-    return _sketch(
-        text, seen, Grain(min(COARSE.record, most), min(COARSE.member, most), COARSE.string), _RECORDS
-    )
+    grain = COARSE._replace(record=min(COARSE.record, most), member=min(COARSE.member, most))
+    return _sketch(text, seen, grain, _RECORDS)
 
 
 def open_record(text: str, seen: Reader, gap: int) -> Sketch:
@@ -123,7 +123,7 @@ def _skeletons(blocks: Pieces) -> Bools:
 def _put(blocks: Pieces, count: int, start: int, end: int, parent: int, role: int, gap: int) -> int:
     block = blocks[count]
     block.start, block.end, block.parent, block.role, block.gap = start, end, parent, role, gap
-    block.opens = role != _SYNTAX
+    block.opens, block.more = role != _SYNTAX, 0
     return count + 1
 
 
@@ -203,6 +203,23 @@ def _put_scalar(source: Chars, seen: Reader, longest: int, blocks: Pieces, count
 
 
 @step
+def _joins_run(blocks: Pieces, scalar: int, longest: int) -> bool:
+    """Put a short item of an array into the unit of the one before it, if that has room."""
+    item, run = blocks[scalar], blocks[max(scalar - 1, 0)]
+    if (
+        item.gap != _ITEMS
+        or item.parent != run.parent
+        or run.role != _WHOLE
+        or item.end - run.start > longest
+    ):
+        return False
+    if item.end - item.start > longest // 4:
+        return False
+    run.end, run.more = item.end, run.more + 1
+    return True
+
+
+@step
 def _closes(source: Chars, at: int) -> bool:
     return bool(source[at] == _CLOSE_ARRAY or source[at] == _CLOSE_OBJECT)
 
@@ -235,6 +252,7 @@ def _scan(source: Chars, seen: Reader, grain: Grain, outer: int, blocks: Pieces)
             else:
                 count = _put_scalar(source, seen, grain.string, blocks, count, value)
                 prose = count - 1 if blocks[count - 1].role == _SYNTAX else prose
+                count -= _joins_run(blocks, count - 1, grain.run)
         if depth > DEEPEST:
             return -1
         at = _skip_blank(source, index(blocks[count - 1].end))

@@ -29,7 +29,8 @@ _VOTERS: tuple[Kind, ...] = ("python", "go", "rust", "java", "javascript")
 _SAMPLE = 20_000
 _DOCSTRING = r"""[rub]?"{3}(?s:.*?)(?:"{3}|\Z)|[rub]?'{3}(?s:.*?)(?:'{3}|\Z)"""
 _COMMENT = r"#(?!include|define).*|//.*|-- .*|/\*(?s:.*?)(?:\*/|\Z)"
-_PREAMBLE = re.compile(rf"(?:[\s\ufeff]++|{_COMMENT}|{_DOCSTRING})*+")
+_STRING_LINE = r'"[^"\n]*+"(?=\r?\n)'
+_PREAMBLE = re.compile(rf"(?:[\s\ufeff]++|{_COMMENT}|{_DOCSTRING}|{_STRING_LINE})*+")
 _NOT_CODE = re.compile(rf"(?m)^[ \t]*+(?:{_COMMENT})|{_DOCSTRING}")
 _LINE = re.compile(
     r"""\s*+(?:
@@ -67,7 +68,8 @@ def recognise_code(text: str, start: int, end: int) -> Kind | None:
     doubts = 9 * votes["prose"] + 2 * votes["other"] + votes["indented"] // 2
     if votes["fence"] or last_lines(text, start, end)[-1].startswith("```"):
         return None
-    return _winner(votes) if code + 2 * marked >= max(3, doubts) else None
+    sure = code + 2 * marked >= max(3, doubts) or (marked > 2 and not votes["prose"])
+    return _winner(votes) if sure else None
 
 
 def guess_language(text: str) -> Kind:

@@ -1,7 +1,10 @@
 """Python, cut at its statements so that what is kept still compiles. Its layout needs no parser."""
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -22,18 +25,20 @@ _HEADERS = (*_CLAUSES, *keywords("async case class def for if match try while wi
 _HASH, _AT, _COLON, _BACKSLASH, _LINE_FEED, _RETURN, _SPACE = map(ord, "#@:\\\n\r ")
 _QUOTES, _OPENERS, _CLOSERS = (tuple(map(ord, chars)) for chars in ("'\"", "([{", ")]}"))
 _NONLOCAL = re.compile(r"nonlocal\b((?:[\w \t,]|\\\r?\n)+)")
+_NAME = re.compile(r"\w+")
 _FUNCTION = re.compile(r"^\s*(?:async\s+)?def\b", re.MULTILINE)
 
 
 def sketch_python(text: str, seen: Reader) -> Sketch | None:
     """None if the quotes, brackets or indentation are not Python's."""
     lines = read_lines(text, seen)
-    size = len(lines.starts)
-    statements = Statements(*np.empty((3, size), np.int32), np.empty(size, np.bool_))  # type: ignore[call-arg]
+    starts, ends, depths = np.empty((3, len(lines.starts)), np.int32)
+    clauses = np.empty(len(starts), np.bool_)
+    statements = Statements(starts, ends, depths, clauses)
     count = _scan(seen.chars, lines, np.empty((_DEEPEST + 1, 2), np.int32), statements)
     if count < 0:
         return None
-    blocks, ties = nest(Statements(*(column[:count] for column in statements)), Gap.PYTHON)  # type: ignore[arg-type]
+    blocks, ties = nest(Statements(starts[:count], ends[:count], depths[:count], clauses[:count]), Gap.PYTHON)
     blocks["gap"][1:][blocks["parent"][1:] == np.arange(len(blocks) - 1)] = Gap.SUITE.value
     bindings = np.array(list(_bindings(text, blocks)), np.int32).reshape(-1, 2)
     return Sketch(blocks, np.concatenate((ties, bindings)))
@@ -41,22 +46,33 @@ def sketch_python(text: str, seen: Reader) -> Sketch | None:
 
 def _bindings(text: str, blocks: Pieces) -> Iterator[tuple[int, int]]:
     """`nonlocal x` compiles only if a function around it binds x, so it needs their lines that name x."""
-    if "nonlocal" not in text:
-        return
-    starts, ends, parents = (blocks[field].tolist() for field in ("start", "end", "parent"))
-    owners: list[int] = []  # by block: the function whose own statement it is, or -1
-    uses: dict[tuple[int, str], list[int]] = {}
-    for block, parent in enumerate(parents):
-        owns = parent < 0 or _FUNCTION.search(text[starts[parent] : ends[parent]])
-        owners.append(parent if owns else owners[parent])
-        if owners[block] >= 0:
-            for name in set(re.findall(r"\w+", text[starts[block] : ends[block]])):
-                uses.setdefault((owners[block], name), []).append(block)
-    for block, owner in enumerate(owners):
-        names = re.findall(r"\w+", " ".join(_NONLOCAL.findall(text, starts[block], ends[block])))
-        while names and owner >= 0:
-            yield from ((block, use) for name in names for use in uses.get((owner, name), ()))
-            owner = owners[owner]
+    starts, ends, parents = (np.ascontiguousarray(blocks[field]).data for field in ("start", "end", "parent"))
+
+    @cache
+    def owner(block: int) -> int:
+        """The function whose own statement a block is, or -1."""
+        parent: int = parents[block]
+        return (
+            parent if parent < 0 or _FUNCTION.search(text[starts[parent] : ends[parent]]) else owner(parent)
+        )
+
+    @cache
+    def uses(function: int) -> defaultdict[str, list[int]]:
+        found, block = defaultdict(list), function + 1
+        while block < len(parents) and parents[block] >= function:
+            for name in (
+                set(_NAME.findall(text, starts[block], ends[block])) if owner(block) == function else ()
+            ):
+                found[name].append(block)
+            block += 1
+        return found
+
+    for declaration in _NONLOCAL.finditer(text):
+        function = block = bisect_right(starts, declaration.start()) - 1
+        while (function := owner(function)) >= 0:
+            yield from (
+                (block, use) for name in _NAME.findall(declaration[1]) for use in uses(function)[name]
+            )
 
 
 @step

@@ -1,6 +1,7 @@
 """What kind of data or code a text is, from a bounded sample. In doubt it is none, and so is prose."""
 
 import re
+from itertools import islice
 
 from submax.options import Kind
 from submax.units.kinds.csv import find_table, may_be_table
@@ -8,7 +9,7 @@ from submax.units.kinds.diff import looks_like_diff
 from submax.units.kinds.json import opens_record
 from submax.units.kinds.languages import recognise_code, starts_as_code
 from submax.units.kinds.log import has_file_headings
-from submax.units.kinds.samples import SAMPLE, WIDTH, first_lines, is_sentence, last_lines
+from submax.units.kinds.samples import LINES, SAMPLE, WIDTH, first_lines, is_sentence, last_lines
 
 _OPENING = 400
 _LOG = re.compile(
@@ -19,11 +20,13 @@ _LOG = re.compile(
     | .{0,48}?\b(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|ERR!|FATAL|CRITICAL|SEVERE|PASSED|FAILED)\b
     | \[\ *\d+\.\d+\] | \[?(?:debug|info|warn|warning|error)[]:] | (?:ts|time|level)= | ={5,}\ .*\ =
     | [^\s:]*[./]\w+[:-]\d+[:-] | \S*/\S+\.\w+:                            # the matches of a search
-    | Traceback\ \( | Caused\ by: | Exception\ in | [\w.$]+(?:Error|Exception)(?::|$)
+    | Traceback\ \( | Caused\ by: | Exception\ in | During\ handling | The\ above\ exception
+    | [\w.$]+(?:Error|Exception)(?::|$)
     | \s+(?:at\ \S+.*[\d)]$|File\ ".*",\ line\ \d)
     """,
     re.VERBOSE,
 )
+_AFTER_BLANK = re.compile(rf"\n\r?\n(\S.{{0,{WIDTH}}})")
 _LISTING = re.compile(r"[-dl][-rwxsStT]{9}|[\w.~-]*+/[\w.@+/-]+$|[│ ]*[├└]──")
 _LINE_KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (("log", _LOG), ("lines", _LISTING))
 # What one of the first lines of a log or a listing has. Most prose is turned away for the lack of it.
@@ -51,7 +54,13 @@ def _is_table(text: str, start: int, end: int) -> bool:
     table = find_table(sample)
     if not table or _LOG.match(first_lines(sample)[table.header]) or "```" in sample[:_OPENING]:
         return False
-    return table.delimiter in last_lines(text, start, end)[-1] or not _ends_in_prose(text, start, end)
+    header = first_lines(sample)[table.header]
+    for at, line in _after_blank_lines(text, start + sample.find(header), end):
+        stray = line.count(table.delimiter) < header.count(table.delimiter) or line[0] in "{[`"
+        footer = end - at < WIDTH and not is_sentence(line)
+        if stray and not footer and text.count('"', start, at) % 2 == 0:
+            return False
+    return True
 
 
 def _recognise_lines(text: str, start: int, end: int) -> Kind | None:
@@ -61,9 +70,14 @@ def _recognise_lines(text: str, start: int, end: int) -> Kind | None:
     top = first_lines(head, 3)
     for kind, pattern in _LINE_KINDS:
         if any(map(pattern.match, top)) and _mostly(pattern, first_lines(head), 2):
-            mixed = _is_paragraph(head.lstrip().split("\n", 2)[:2]) or _ends_in_prose(text, start, end)
+            mixed = _is_paragraph(head.lstrip().split("\n", 2)[:2]) or _interrupted(text, start, end)
             return kind if not mixed and _mostly(pattern, last_lines(text, start, end), 0) else None
     return None
+
+
+def _interrupted(text: str, start: int, end: int) -> bool:
+    following = (line for _, line in _after_blank_lines(text, start, end) if not _LOG.match(line))
+    return _ends_in_prose(text, start, end) or any(is_sentence(line) or line[0] in "{`" for line in following)
 
 
 def _mostly(pattern: re.Pattern[str], lines: list[str], least: int) -> bool:
@@ -71,6 +85,11 @@ def _mostly(pattern: re.Pattern[str], lines: list[str], least: int) -> bool:
     matches = [bool(pattern.match(line)) for line in lines]
     others = sum(not match and not line[0].isspace() for match, line in zip(matches, lines, strict=True))
     return sum(matches) >= max(least, others)
+
+
+def _after_blank_lines(text: str, start: int, end: int) -> list[tuple[int, str]]:
+    """The first few lines that follow a blank one, where a prompt would go on to something else."""
+    return [(line.start(1), line[1]) for line in islice(_AFTER_BLANK.finditer(text, start, end), LINES)]
 
 
 def _ends_in_prose(text: str, start: int, end: int) -> bool:
