@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import repeat, zip_longest
 from types import EllipsisType
@@ -13,6 +13,7 @@ from submax.document import Context, Document, as_documents
 from submax.errors import InputError, SubmaxError
 from submax.parallel import chunked, spread
 from submax.result import Decision, Result
+from submax.text.source import Source, join
 
 if TYPE_CHECKING:
     from submax.compressor import Settings
@@ -84,8 +85,19 @@ def _restore(result: Result, compress: Compress, call: _Call) -> Result:
         else replace(kept, metadata=metadata)
         for kept in result.documents
     )
-    return replace(result, documents=documents, _explain=partial(_explain_again, compress, call))
+    return replace(result, documents=documents, _explain=_Again(compress, call))
 
 
-def _explain_again(compress: Compress, call: _Call) -> list[Decision]:
-    return compress(*call).explain()
+@dataclass(frozen=True, slots=True)
+class _Again:
+    """Stands in for a result's account, by doing the same work again when it is asked."""
+
+    compress: Compress
+    call: _Call
+
+    @property
+    def source(self) -> Source:
+        return join(self.call.documents)
+
+    def __call__(self) -> list[Decision]:
+        return self.compress(*self.call).explain()

@@ -70,7 +70,7 @@ def spread(
         pool = _Pool(workers, _suits_processes(settings), cleanup)
         for chunk in chunks:
             pending.append(pool.executor.submit(_apply, function, chunk))
-            if len(pending) == workers * _CHUNKS_PER_WORKER:
+            if len(pending) >= pool.room:
                 yield from pool.wait(pending.popleft())
         pool.may_move = False
         while pending:
@@ -97,6 +97,11 @@ class _Pool:
         self.executor: Executor = ThreadPoolExecutor(workers, "submax")
         cleanup.callback(self.executor.shutdown, cancel_futures=True)
         cleanup.push(_explain_loss)
+
+    @property
+    def room(self) -> int:
+        """How many chunks may be under way. Few before a move, as what the threads hold stays with them."""
+        return (min(self._workers, 2) if self.may_move else self._workers) * _CHUNKS_PER_WORKER
 
     def wait(self, future: "Future[list[Out]]") -> list[Out]:
         start = time.monotonic()

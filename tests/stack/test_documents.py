@@ -174,7 +174,9 @@ def test_in_a_haystack_pipeline_that_was_saved_and_loaded(plains):
     pipeline.add_component("find", InMemoryBM25Retriever(store, top_k=20))
     pipeline.add_component(
         "cut",
-        HaystackCompressor(budget=90, keep=["doctor", re.compile("PUFFINS", re.I)], compressor=compressor),
+        HaystackCompressor(
+            budget=90, keep=["doctor", re.compile("PUFFINS", re.I), submax.Every.CODE], compressor=compressor
+        ),
     )
     pipeline.add_component(
         "ask",

@@ -35,6 +35,8 @@ def test_results_are_those_of_compress_in_order(rows, no_head_start):
     assert results == expected
     assert results[-1].documents[0].metadata is contexts[-1].metadata
     assert results[-1].explain() == expected[-1].explain()
+    assert results[-1].inputs == (contexts[-1],)
+    assert results[-1]._repr_html_() == expected[-1]._repr_html_()
 
 
 def test_a_long_job_moves_to_processes_that_end_with_it(no_head_start):

@@ -44,8 +44,9 @@ def test_the_flags_name_the_models(handbook, tmp_path, capsys):
     command = ["compress", str(tmp_path / "a.txt"), "-q", QUERY, "--budget", "120", "--json"]
     assert main([*command, "--encoder", ENCODER, "--reranker", RERANKER]) == 0
     assert 0 < json.loads(capsys.readouterr().out)["tokens"] <= 120
-    assert main([*command, "--encoder", str(tmp_path)]) == 1
-    assert f"could not load {tmp_path}" in capsys.readouterr().err
+    for flag in ("--encoder", "--reranker"):
+        assert main([*command, flag, str(tmp_path)]) == 1
+        assert f"could not load {tmp_path}" in capsys.readouterr().err
 
 
 def test_cuda_gets_half_precision(monkeypatch):

@@ -1,6 +1,7 @@
 """A name for a run, which changes with the input, the settings or the version."""
 
 import hashlib
+import re
 from pathlib import Path
 
 import submax
@@ -11,7 +12,9 @@ def fingerprint(source: Path, job: Job) -> str:
     with source.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256")
     settings = job.compressor.settings
-    options = vars(job) | {"compressor": settings, "keep": [(keep.pattern, keep.flags) for keep in job.keep]}
+    # A pattern's own `repr` stops after 200 characters.
+    keep = [(rule.pattern, rule.flags) if isinstance(rule, re.Pattern) else rule for rule in job.keep]
+    options = vars(job) | {"compressor": settings, "keep": keep}
     paths = [
         Path(value) for value in settings.values() if isinstance(value, str) and Path(value).is_absolute()
     ]

@@ -1,7 +1,6 @@
 """The row function, which is the same on one core, on many and on a cluster."""
 
 import json
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ from submax import Compressor, InputError, ModelError, Result
 from submax.document import as_documents
 from submax.options import Kind
 from submax.text.source import join
+from submax.units.keep import Rule
 
 SUFFIXES = ("", "_tokens", "_original_tokens", "_spans", "_warnings", "_error")
 
@@ -60,7 +60,7 @@ class Job:
     columns: Columns
     ratio: float | None
     budget: int | None
-    keep: list[re.Pattern[str]]
+    keep: list[Rule]
     kind: Kind | None
 
     def __call__(self, row: Row) -> Outcome:

@@ -5,10 +5,11 @@ from dataclasses import asdict, replace
 from operator import attrgetter
 from typing import Any, Self, cast
 
-from submax import Compressor, InputError, Weights
+from submax import Compressor, Every, InputError, Weights
 from submax.compressor import Settings
 from submax.errors import needs_extra
 from submax.integrations.documents import DocumentAdapter, Metadata
+from submax.units.keep import Rule
 
 with needs_extra("haystack"):
     from haystack import Document, component, default_to_dict
@@ -30,7 +31,7 @@ class SubmaxCompressor(DocumentAdapter):
             self,
             ratio=self._ratio,
             budget=self._budget,
-            keep=[{"pattern": keep.pattern, "flags": keep.flags} for keep in self._keep],
+            keep=list(map(_rule_as_data, self._keep)),
             kind=self._kind,
             title_key=self._title_key,
             compressor=_as_data(self._compressor),
@@ -41,7 +42,7 @@ class SubmaxCompressor(DocumentAdapter):
         """Also reads the forms that people write by hand: a mode, and strings to keep."""
         options = dict(data.get("init_parameters", {}))
         if isinstance(keep := options.get("keep"), list):
-            options["keep"] = [re.compile(**item) if isinstance(item, dict) else item for item in keep]
+            options["keep"] = [_rule_from_data(item) if isinstance(item, dict) else item for item in keep]
         if isinstance(settings := options.get("compressor"), dict):
             options["compressor"] = _from_data(settings)
         return cls(**options)
@@ -49,6 +50,14 @@ class SubmaxCompressor(DocumentAdapter):
 
 def _copy(document: Document, text: str, metadata: Metadata) -> Document:
     return replace(document, content=text, meta=metadata)
+
+
+def _rule_as_data(rule: Rule) -> dict[str, object]:
+    return {"every": rule.name} if isinstance(rule, Every) else {"pattern": rule.pattern, "flags": rule.flags}
+
+
+def _rule_from_data(data: dict[str, Any]) -> Rule:
+    return Every[data["every"]] if "every" in data else re.compile(**data)
 
 
 def _as_data(compressor: Compressor) -> dict[str, object]:
