@@ -52,6 +52,10 @@ def test_each_block_gets_its_own_allowance_notice_included(options, most):
         assert 0.85 * most < count(message["content"]) <= most
 
 
+def test_white_space_is_not_taken_for_json():
+    assert last(completions(QUESTION, ("a", {}, " \t\n" * 90_000))) == f"[…]\n[{NOTICE}]"
+
+
 def test_the_threshold_is_exact():
     messages = completions(QUESTION, FETCH)
     assert last(messages, threshold=count(BULK), floor=0) == BULK
@@ -72,6 +76,13 @@ def test_a_result_passes_whole_if_its_call_is_absent_or_a_repeat(shape):
     first, again = ("fetch", {"a": 1, "b": 2}, BULK), ("fetch", {"b": 2, "a": 1}, BULK)
     output = compress_messages(shape(QUESTION, first, again, ("fetch", {"a": 1, "b": 3}, BULK)))
     assert [result_of(message) == BULK for message in output[2::2]] == [False, True, False]
+
+
+@pytest.mark.parametrize("arguments", ["", "{zeppelin", "[" * 5000, "9" * 5000], ids=lambda text: text[:9])
+def test_arguments_need_not_be_json(arguments):
+    messages = completions(QUESTION, FETCH)
+    messages[1]["tool_calls"][0]["function"]["arguments"] = arguments
+    assert count(last(messages, budget=100)) <= 100
 
 
 def test_a_reused_call_id_means_the_latest_call():

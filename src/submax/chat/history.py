@@ -43,7 +43,7 @@ class History:
 def _parsed(arguments: object) -> object:
     """Arguments as data, so that a repeat is known whatever its spacing and the order of its keys."""
     if isinstance(arguments, str):
-        with suppress(ValueError):
+        with suppress(ValueError, RecursionError):  # a model can write anything here
             return json.loads(arguments) or None
     return arguments or None
 

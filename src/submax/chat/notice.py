@@ -13,7 +13,7 @@ _CUT_RECORDS = re.compile(r'"_+omitted(?:_\d+)?": \d+')
 
 def is_json(text: str) -> bool:
     """Whether `text` is JSON or JSON Lines."""
-    return _parses(text) or all(_parses(line) for line in text.split("\n") if line.strip())
+    return _parses(text) or all(map(_parses, re.split(r"\n\s*", text.strip())))
 
 
 def with_notice(text: str, in_json: bool) -> str:
