@@ -130,10 +130,31 @@ def test_a_pdf_keeps_page_numbers_and_sentences_that_run_over_pages(load, filler
     document, warnings = load(pdf(*pages), "report.pdf")
     assert warnings[0].endswith("report.pdf has no text on page 3")
     assert document.text.count("Harbour Report") == 1
+    assert "of 4" not in document.text
 
     text = compress(document, keep=["zeppelin", "day 10.", "day 20."], budget=90, mode="fast").text
     for words, page in [("moors at Kestrel Point in winter.", "1"), ("day 10.", "2"), ("day 20.", "4")]:
         assert re.findall(r"\[Page (\d)\]", text[: text.index(words)])[-1] == page
+
+
+def test_a_header_that_names_its_chapter_splits_no_sentence(load, filler):
+    heads = ["Oars 11", "Ropes 12", "Sails 13"]
+    pages = [
+        [head, f"week {n}.", *filler(6, 6 * n), f"Boat {n} left in"]
+        for n, head in zip([3, 7, 9], heads, strict=True)
+    ]
+    assert "Boat 3 left in week 7." in load(pdf(*pages), "boats.pdf")[0].text
+
+
+def test_speech_that_runs_over_pages_keeps_its_speaker_and_its_page(load, filler):
+    names = ["Anna", "Boris", "Carla"]
+    pages = [
+        [*filler(2, 9 * n), *(f"{name}: {filler(1, 9 * n + 2 + k)[0]}" for k, name in enumerate(names))]
+        for n in range(5)
+    ]
+    document = load(pdf(*pages), "talk.pdf")[0]
+    text = compress(document, keep="day 36.", budget=34, mode="fast").text
+    assert re.findall(r"Page \d|Anna|Boris|Carla", text) == ["Page 4", "Carla", "Page 5"]
 
 
 def test_a_line_that_only_looks_like_a_running_header_is_not_lost(load):

@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from promises import compress
@@ -12,7 +13,8 @@ from submax.options import Kind
 LINES = [
     *["# Title", "### Example 1", "===", "---", "| a | b |", "|---|---|", "> Quoted. " * 6, ">", "[Page 2]"],
     *["- item", "  - Nested. Twice.", "1. one", "- ```", "```", "```json", "~~~", "    indented = 1", "\t"],
-    *["Q: Why?", "A:", "A: So.", "Question: Who?", "Answer:", "Anna: Hi. Bye.", "User:", "Assistant: ok", "甲：好。"],
+    *["Q: Why?", "A:", "A: So.", "Question: Who?", "Answer:", "Anna: Hi. Bye."],
+    *["User:", "Assistant: ok", "甲：好。"],
     *["<doc>", "</doc>", '<doc title=" T ">', "<title>T</title>", "<example>", "</example>", "<a></a>"],
     *["<question>", "</question>", "<title> </title>", "<b>One. Two.</b>", "[a. B](c)", "[", "](", "`"],
     *["Answer the following.", "Who is Anna?", "Plain words stand here. " * 8, '{"a": "' + "b. " * 80 + '"}'],
@@ -32,3 +34,33 @@ def test_any_mixture_keeps_the_promises_or_names_a_budget_that_does(context, que
         compress(context, query, ratio=ratio, mode="fast", kind=kind)
     except submax.BudgetError as error:
         compress(context, query, budget=error.least_budget, mode="fast", kind=kind)
+
+
+LOG = "\n".join(f"2026-03-01 10:00:{n:02} INFO worker {n} took job {7 * n}. All is well" for n in range(60))
+TABLE = "\n".join(["name,port,note", *(f'ship{n},Quay {n},"Late. Again"' for n in range(60))])
+PROGRAM = "class Walk:\n    steps = 0\n\n\n" + "\n\n\n".join(
+    f'# Step {n}. It is short.\ndef step{n}(x):\n    """Add {n}. Then stop."""\n    return x + {n}'
+    for n in range(20)
+)
+SETTINGS = [
+    "{}",
+    "Explain the following output.\n\n{}\n\nWhat went wrong?",
+    "{}\n\nWhat went wrong?",
+    "Explain the following output:\n{}\nWhat went wrong?",
+    "It rained. We stayed in.\n\nThen this came up:\n\n{}\n\nNobody knew why. We left.",
+    "# Report\n\nIt rained.\n\n```\n{}\n```\n\nWe left.",
+    "Look.\n<output>\n{}\n</output>",
+]
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+@pytest.mark.parametrize("data", [LOG, TABLE, PROGRAM], ids=["log", "table", "program"])
+def test_data_among_prose_is_cut_as_it_is_alone(units, data, setting):
+    alone = [unit.strip() for unit in units(data)]
+    assert all(line in "\n".join(alone) for line in data.splitlines()[-3:])
+    assert [unit.strip() for unit in units(setting.format(data)) if unit.strip() in data] == alone
+
+
+def test_a_title_that_only_looks_like_a_file_name_changes_nothing(units, filler):
+    text = " ".join(filler(5)) + "\n" + " ".join(filler(5, 5))
+    assert units(submax.Document(text, "Node.js")) == filler(10)

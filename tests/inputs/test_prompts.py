@@ -162,6 +162,14 @@ def test_notes_in_an_article_are_not_speakers(passages):
     assert "Note:" not in compress(text, QUESTION, budget=16).text
 
 
+def test_labels_in_a_manual_are_neither_speakers_nor_examples(passages, filler, units):
+    sections = [
+        f"## Part {n}\n\nExtends: x\n\n{text}\n\nExample: see above.\n\nSince: May"
+        for n, text in enumerate(passages)
+    ]
+    assert {*filler(72), "Extends: x"} <= set(units("\n\n".join(sections)))
+
+
 @pytest.mark.parametrize(
     ("opening", "closing", "separator"),
     [

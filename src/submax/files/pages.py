@@ -8,6 +8,8 @@ from itertools import pairwise
 _MARGIN = 3
 """How many lines at each end of a page may be a running header or footer."""
 _NUMBER = re.compile(r"(?<!\d)\d{1,5}(?!\d)")
+_PAGE_NUMBER = re.compile(r"[\s–-]*(?:page )?\d+(?: of \d+| ?/ ?\d+)?[\s–-]*", re.IGNORECASE)
+_ANY_WORDS = "\n\n"
 _ENDED = re.compile(r"""[.!?:。！？।؟]["'”’)\]]*\s*$""")
 _REST_OF_SENTENCE = re.compile(r""".{0,600}?(?:[.!?।؟]["'”’)\]]*(?=\s+[^a-z\s]|\s*\Z)|[。！？])""", re.DOTALL)
 _FULL_LINE = 50
@@ -19,9 +21,9 @@ _Pattern = tuple[str, int]
 @dataclass(slots=True)
 class _Page:
     number: int
-    header: str
+    header: list[str]
     body: str
-    footer: str
+    footer: list[str]
 
 
 def join_pages(lines_by_page: list[list[str]]) -> str:
@@ -40,16 +42,19 @@ def join_pages(lines_by_page: list[list[str]]) -> str:
     return "\n\n".join(
         f"[Page {page.number}]\n" + "\n\n".join(parts)
         for page in pages
-        if (parts := [part for part in (page.header, page.body, page.footer) if part])
+        if (parts := [*page.header, *filter(None, [page.body]), *page.footer])
     )
 
 
 def _patterns(line: str, page: int) -> set[_Pattern]:
     line = line.strip()
-    return {(line, 0)} | {
-        (f"{line[: number.start()]}\n{line[number.end() :]}", int(number[0]) - page)
-        for number in _NUMBER.finditer(line[:200])
-    }
+    patterns = {(line, 0)}
+    for number in _NUMBER.finditer(line[:200]):
+        before, after, offset = line[: number.start()], line[number.end() :], int(number[0]) - page
+        patterns.add((f"{before}\n{after}", offset))
+        if not (before and after):  # a page number beside words that change, such as a chapter's title
+            patterns.add((_ANY_WORDS, offset))
+    return patterns
 
 
 def _split_page(number: int, lines: list[str], running: set[_Pattern], seen: set[_Pattern]) -> _Page:
@@ -58,14 +63,10 @@ def _split_page(number: int, lines: list[str], running: set[_Pattern], seen: set
     def runs(line: str) -> set[_Pattern]:
         return _patterns(line, number) & running
 
-    def news(margin: list[str]) -> str:
-        kept = [
-            line
-            for line in margin
-            if any(map(str.isalpha, line)) and not any(p in seen and p[1] == 0 for p in runs(line))
-        ]
+    def news(margin: list[str]) -> list[str]:
+        stale = {(words, offset) for words, offset in seen if words != _ANY_WORDS and offset == 0}
         seen.update(*map(runs, margin))
-        return "\n\n".join(kept)
+        return [line for line in margin if not _PAGE_NUMBER.fullmatch(line) and not runs(line) & stale]
 
     top, bottom = 0, len(lines)
     while top < min(_MARGIN, bottom) and runs(lines[top]):

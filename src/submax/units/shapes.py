@@ -3,7 +3,7 @@
 Structure is then found by patterns over this short string, and plain prose costs one compiled pass.
 
     space  blank          #  heading      -  list item    f  code fence    =  rule or underline
-    p      plain          d  dense        >  quotation    P  page number   |  rule of a table
+    p      plain          d  dense        >  quotation    P  "[Page 3]"    |  rule of a table
     c      plain, and     C  dense, and
            may open with a label such as "Anna:"
 
@@ -16,18 +16,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from submax.jit import Ints, index, kernel, step
-from submax.text.alphabet import DIGIT, LETTER, LOWER, PAUSE, SPACE, STOP, TECHNICAL
+from submax.text.alphabet import DIGIT, LOWER, SPACE, STOP, TECHNICAL, UPPER
 from submax.text.reader import Reader, has, skip, skip_back
 from submax.units.outline import Outline
 from submax.units.sentences import starts_list_item
 
-PAGE = "[Page "
-"""A line such as `[Page 3]` gives the page of all that follows."""
-
 _BLANK, _PLAIN, _DENSE, _CUE, _DENSE_CUE, _FENCE, _PAGE = b" pdcCfP"
 _HASH, _DASH, _QUOTE, _EQUALS, _BAR, _TICK, _TILDE, _COMMA, _COLON, _TAB, _LINE_FEED = b"#->=|`~,:\t\n"
-_WIDE_COLON, _BRACE, _DOUBLE_QUOTE = map(ord, '：{"')
-_PAGE_PREFIX, _RULE, _CODE_ENDS = tuple(PAGE.encode()), tuple(b"-=_*|: "), tuple(b"{}([;")
+_WIDE_COLON, _PAREN, _DOUBLE_QUOTE = map(ord, '：("')
+_PAGE_PREFIX, _RULE, _CODE_STARTS, _CODE_ENDS = map(tuple, (b"[Page ", b"-=_*|: ", b"{#/@", b"{}([;"))
 _LONGEST_LABEL, _SAMPLE = 64, 160
 
 
@@ -63,10 +60,10 @@ def _run(text: Reader, start: int, end: int) -> int:
 
 
 @step
-def _markup(text: Reader, start: int, end: int) -> int:
+def _markup(text: Reader, start: int, end: int, indent: int) -> int:
     """The shape of a line of Markdown's own, or 0."""
     first, run = text.chars[start], _run(text, start, end)
-    if first == _HASH and run <= 6 and start + run < end and has(text, start + run, SPACE):
+    if first == _HASH and run <= 6 and indent < 4 and start + run < end and has(text, start + run, SPACE):
         return _HASH
     if run >= 3 and (first in (_TICK, _TILDE)):
         return _FENCE
@@ -86,18 +83,25 @@ def _markup(text: Reader, start: int, end: int) -> int:
 
 
 @step
+def _oddness(text: Reader, at: int) -> int:
+    """How unlike prose a character is, given the one before. A line is dense at a mean of 1/8."""
+    char, before = text.chars[at], text.chars[at - 1]
+    if has(text, at, TECHNICAL):
+        clock = before == _COLON and has(text, at, DIGIT)
+        return 8 if clock or char == _EQUALS or (char == _PAREN and has(text, at - 1, LOWER)) else 1
+    return 3 * (before == _COMMA and has(text, at, LOWER | UPPER))
+
+
+@step
 def _texture(text: Reader, start: int, end: int, indent: int) -> int:
-    sample = min(end, start + _SAMPLE)
-    symbols, cue = 0, False
-    for at in range(start, sample):
-        char = text.chars[at]
-        symbols += has(text, at, TECHNICAL) + 2 * (
-            char == _COMMA and at + 1 < end and has(text, at + 1, LETTER)
-        )
-        cue |= (char in (_COLON, _WIDE_COLON)) and at - start < _LONGEST_LABEL
-    dense = 8 * symbols > sample - start or indent >= 4 or text.chars[end - 1] in _CODE_ENDS
-    dense |= end - start < 40 and has(text, start, LOWER) and not has(text, end - 1, STOP | PAUSE)
-    dense |= text.chars[start] == _BRACE or (indent > 0 and text.chars[start] == _DOUBLE_QUOTE)
+    sample, first, last = min(end, start + _SAMPLE), text.chars[start], text.chars[end - 1]
+    oddness, cue = index(has(text, start, TECHNICAL)), False
+    for at in range(start + 1, sample):
+        oddness += _oddness(text, at)
+        cue |= text.chars[at] in (_COLON, _WIDE_COLON) and at - start < _LONGEST_LABEL
+    dense = 8 * oddness > sample - start or indent >= 4 or first in _CODE_STARTS or last in _CODE_ENDS
+    dense |= indent > 0 and first == _DOUBLE_QUOTE
+    dense |= end - start < 40 and has(text, start, LOWER) and not (has(text, end - 1, STOP) or last == _COMMA)
     if cue and indent < 2:
         return _DENSE_CUE if dense else _CUE
     return _DENSE if dense else _PLAIN
@@ -114,6 +118,6 @@ def _survey(text: Reader, at: int, end: int, shapes: NDArray[np.uint8], edges: I
         shape, indent = index(_BLANK), start - at
         if start < stop:
             indent *= 4 if text.chars[at] == _TAB else 1
-            shape = _markup(text, start, stop) or _texture(text, start, stop, indent)
+            shape = _markup(text, start, stop, indent) or _texture(text, start, stop, indent)
         shapes[line], edges[0, line], edges[1, line], edges[2, line] = shape, start, stop, indent
         at = line_end + 1

@@ -7,8 +7,9 @@ import numpy as np
 from submax.options import Kind
 from submax.text.reader import Reader
 from submax.text.source import Extent, Source
-from submax.units.kinds.flow import WRITING, Flow
+from submax.units.kinds.flow import PROSE, WRITING, Flow
 from submax.units.kinds.frame import NO_FRAME, Frame, find_frame
+from submax.units.kinds.languages import NAMED
 from submax.units.kinds.structured import add_structured
 from submax.units.kinds.tagged import add_tagged, tagged_frame
 from submax.units.kinds.tags import find_elements
@@ -18,7 +19,6 @@ from submax.units.prose import expand
 
 _WRITTEN: tuple[Kind | None, ...] = (None, "markdown", "tagged", "examples", "transcript")
 _FILE_NAME = re.compile(r"\S*\w\.([a-zA-Z]\w{0,9})")
-_WRITTEN_SUFFIXES = frozenset(["md", "markdown", "pdf", "docx", "html", "htm"])
 
 
 def split(source: Source, text: Reader, kind: Kind | None) -> Layout:
@@ -67,8 +67,8 @@ def _add_as(kind: Kind | None, outline: Outline, extent: Extent, parent: int, su
 
 
 def _add_by_name(outline: Outline, extent: Extent, parent: int, suffix: str | None) -> bool:
-    """A file's extension may tell its kind. A text file may hold a whole prompt, whatever else is in it."""
-    if suffix is None or suffix == "txt" or suffix in _WRITTEN_SUFFIXES:
+    """A file's extension may tell its kind, but an article on "Node.js" is no program."""
+    if suffix not in NAMED or suffix == "html" or PROSE.match(outline.text, extent.body, extent.end):
         return False
     return add_structured(outline, extent.body, extent.end, parent, language=suffix)
 
@@ -79,7 +79,8 @@ def _add_written(
     """Add a document that may mix any kinds. Only one that is `alone` can be a whole prompt."""
     text = outline.text
     frame = find_frame(text, start, end) if alone and kind in (None, "tagged", "examples") else NO_FRAME
-    if kind in (None, "markdown", "tagged") and text.find("</", start, end) >= 0:
+    paged = text.startswith("[Page ", start)
+    if kind in (None, "markdown", "tagged") and not paged and text.find("</", start, end) >= 0:
         written = kind or frame.spans or WRITING.match(text, start, end)
         if not written and add_structured(outline, start, end, parent):
             return NO_FRAME

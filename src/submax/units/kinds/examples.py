@@ -32,11 +32,17 @@ def find_examples(lines: Lines, labels: list[Label], named: bool) -> list[range]
     examples = []
     for head, following in pairwise([*heads, len(labels)]):
         last = labels[following].line if following < len(labels) else len(lines.shapes)
-        section_end = _SECTION_END.search(lines.shapes, labels[following - 1].line, last)
+        answers = [label for label in labels[head:following] if label.name.lower() in ANSWERS]
+        section_end = _SECTION_END.search(lines.shapes, max([labels[head], *answers]).line, last)
         examples.append(range(labels[head].line, section_end.start() if section_end else last))
     if len(examples) > 1:
         examples[-1] = _like_the_others(lines.shapes, examples)
-    return [e for e in examples if named or lines.ends[e[-1]] - lines.starts[e[0]] <= LONGEST_EXAMPLE]
+    if named:
+        return examples
+    examples = [e for e in examples if lines.shapes.find(b"P", e.start, e.stop) < 0]  # or the page is lost
+    sizes = {e: size for e in examples if (size := lines.ends[e[-1]] - lines.starts[e[0]]) <= LONGEST_EXAMPLE}
+    asks = opener in QUESTIONS or any(label.name.lower() in ANSWERS for label in labels)
+    return list(sizes) if asks or 2 * sum(sizes.values()) > lines.ends[-1] - lines.starts[0] else []
 
 
 def _opener(shapes: bytearray, labels: list[Label]) -> str | None:

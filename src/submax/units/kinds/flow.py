@@ -24,13 +24,15 @@ from submax.units.shapes import Lines, survey
 
 WRITING = re.compile(r"\s*+(?:[^\W\da-z_]|#+ |```|~~~|\*\*|\||\[Page |<[^\W\d])")
 """How a text starts that is meant for people. Code and data seldom start so."""
+PROSE = re.compile(r"\s*+(?:(?![A-Z]{4})[^\W\da-z_][\w.'’-]*+(?:,? [^\s,={]++){4}|[\u0e00-\ud7a3]{9})")
+"""How a sentence starts."""
 
 # Patterns over `Lines.shapes`. A block found beforehand has a capital for its first line, and then dots.
 _BLOCK = re.compile(
     rb"""
     (?P<turn>S[pc]*+) | (?P<item>-[pdcC]*+) | (?P<heading>\#|[pc]=) | (?P<quote>>++)
     | (?P<fence>F\.*+) | (?P<table>T\.*+) | (?P<example>E\.*+) | (?P<page>P) | (?P<rule>=)
-    | (?P<data>[dC] (?: (?: [pc|=>\#-]{0,3}+ | [ ]{1,3}+\#{0,9}+ ) [dC] )*+ )
+    | (?P<data>[dC] (?: (?: [pc|=>\#-]{0,4}+ | [ \#]{1,30}+ ) [dC] )*+ )
     | (?P<paragraph>[^ ][pc]*+)
     """,
     re.VERBOSE,
@@ -38,7 +40,7 @@ _BLOCK = re.compile(
 _PARAGRAPHS = re.compile(rb"(?: ++[pc]++(?!=))++")
 _MARKED = re.compile(rb"[FTEPS]")
 _FRONT_MATTER = re.compile(rb"=[cC][pdcC-]{0,50}+=")
-_AS_PLAIN = bytes.maketrans(b"dC", b"pc")
+_AS_PLAIN, _UNMARKED = bytes.maketrans(b"dC", b"pc"), bytes.maketrans(b"#f", b"dd")
 _WRITTEN = re.compile(r"\S")
 
 # A scope closes those of its own rank and higher. Headings have the ranks 1 to 6, and items add their indent.
@@ -56,6 +58,7 @@ class Flow:
     def __init__(self, outline: Outline, parent: int, kind: Kind | None = None) -> None:
         self._outline, self._kind = outline, kind
         self._scopes = [_Scope(_ROOT, parent)]
+        self._speaker = self._scopes[0]
         self._held: tuple[int, int] | None = None  # paragraphs wait here, so that a run of them is one block
 
     @property
@@ -76,19 +79,19 @@ class Flow:
 
     def _add_lines(self, start: int, end: int) -> None:
         outline, lines = self._outline, survey(self._outline, start, end)
-        plain = not self._kind and not lines.shapes.strip(b" p")
-        turns = {} if plain else self._mark_blocks(lines)
-        written = self._kind or (_MARKED.search(lines.shapes) and WRITING.match(outline.text, start, end))
-        if not written and add_structured(outline, start, end, self.parent):
-            return
-        if plain:
+        if not self._kind and not lines.shapes.strip(b" p") and PROSE.match(outline.text, start, end):
             outline.add(start, end, Role.SENTENCE, self.parent)
-        else:
+            return
+        turns = self._mark_blocks(lines)
+        written = self._kind or (_MARKED.search(lines.shapes) and WRITING.match(outline.text, start, end))
+        if written or not add_structured(outline, start, end, self.parent):
             self._walk(lines, turns)
 
     def _mark_blocks(self, lines: Lines) -> dict[int, int]:
         """Mark the blocks that one line cannot show. Returns where each speaker's name ends, by line."""
         text, kind = self._outline.text, self._kind
+        if lines.shapes.startswith(b"P"):  # a PDF has no markup, though it may print some
+            lines.shapes[:] = lines.shapes.translate(_UNMARKED)
         if b"f" in lines.shapes:
             _mark(lines, b"F", find_fences(text, lines))
         _mark(lines, b"T", find_tables(text, lines))
@@ -124,9 +127,9 @@ class Flow:
                 case "heading":
                     self._add_heading(lines, range(first, at))
                 case "page":
-                    self._add_page(start, end)
+                    self._add_page(start, end, goes_on=shapes[at : at + 1] != b"S")
                 case "data":
-                    if not self._add_data(start - lines.indents[first] * (at - first > 2), end):
+                    if not self._add_data(start, end):
                         shapes[first:at], at = shapes[first:at].translate(_AS_PLAIN), first
                 case leaf:
                     self._add_leaf(leaf, lines, range(first, at))
@@ -157,15 +160,16 @@ class Flow:
 
     def _add_turn(self, rank: int, start: int, name_end: int, end: int) -> None:
         self._open(rank, start, name_end, Role.LABEL)
+        self._speaker = self._scopes[-1]
         self._hold(name_end, end)
 
-    def _add_page(self, start: int, end: int) -> None:
-        """Speech that runs over a page keeps its speaker."""
-        speakers = [scope for scope in self._scopes if scope.rank in (_SPEAKER, _SPEAKER_OVER_HEADINGS)]
+    def _add_page(self, start: int, end: int, goes_on: bool) -> None:
+        """Speech that runs over a page needs both page and speaker, so an empty block stands for the two."""
+        speaking = any(scope.rank == self._speaker.rank for scope in self._scopes[1:])
         self._open(_PAGE, start, end, Role.SYNTAX)
-        for speaker in speakers:
-            self._outline.tie(self.parent, speaker.block)
-            self._scopes.append(speaker._replace(block=self.parent))
+        if speaking and goes_on:
+            self._open(self._speaker.rank, end, end, Role.SYNTAX)
+            self._outline.tie(self.parent, self._speaker.block)
 
     def _add_data(self, start: int, end: int) -> bool:
         """Add a stretch of dense lines if it is data or code, or has JSON among its words."""

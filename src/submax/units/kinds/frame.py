@@ -53,7 +53,7 @@ _LINE_STOP = re.compile(r"[.:!?。：](?=[ \t\r]*+\n)|[^\s\[{,](?=[ \t\r]*+\n[ \
 _SENTENCE_STOP, _COLON = re.compile(r"[.:!?](?=\s)|[。：]"), re.compile(r"[:：]")
 _NOT_ALONE = re.compile(r"\w{3}[.!?]\s|[。：]|:\s|“[^”]*$")  # a second sentence, a speaker, a quotation
 _BLANK_LINE, _WRITTEN = re.compile(r"\n[ \t\r]*+\n"), re.compile(r"\S")
-_DATA = re.compile(r"[\]}>|`;]$|(?:[\d,\t][^\d,\t]{0,9}+){8}")
+_DATA = re.compile(r"[\]}>|`;]$|^\s{4}|=|\w\(|(?:[\d,\t][^\d,\t]{0,9}+){8}")
 _JSON_END = re.compile(r"""(?:["\d\]}el]\}\]?|\n[\]}]) (?=[A-Z])""")
 _SENTENCE_END = re.compile(r"[^\W\d]\)?[.!?][\"”’]?$|\d\.$")
 _CODE = re.compile(r"^[a-z]|[=;{}\t]|,[^\s\d]|\w\(|\d:\d\d")
@@ -115,7 +115,9 @@ def _opening_end(text: str, start: int, end: int) -> int:
 def _introduces(text: str, start: int, end: int) -> bool:
     """Whether `start:end` is a short line that ends a sentence, as an instruction in any language is."""
     line = text[start:end]
-    return len(line) <= _SHORT and line[:1].isalpha() and line[-1] in ".:。：।" and text[end] in "\r\n"
+    if len(line) > _SHORT or not line[:1].isalpha() or _CODE.search(line):
+        return False
+    return line[-1] in ".:。：।" and text[end] in "\r\n"
 
 
 def _labelled(text: str, start: int, offset: int, tail: str) -> tuple[int, str | None] | None:
@@ -166,7 +168,8 @@ def _unlabelled(text: str, start: int, offset: int, tail: str, instructed: bool)
         asked.endswith(_QUESTION_MARKS) and tail[len(above) : first].count("\n") > 1
     ):
         return nothing
-    expected = instructed or _is_data(above[above.rfind("\n") + 1 :])
+    manual = text[start] == "#" and above[-1] in "`|"  # whose last words follow its last sample
+    expected = instructed or (_is_data(above[above.rfind("\n") + 1 :]) and not manual)
     if _INSTRUCTION.match(asked) or (expected and _DIRECTIVE.match(asked)):
         return offset + first, asked if any(mark in asked for mark in _QUESTION_MARKS) else None
     if expected and any(mark + " " in asked + " " for mark in _QUESTION_MARKS):

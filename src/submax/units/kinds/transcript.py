@@ -9,8 +9,9 @@ from submax.units.shapes import Lines
 _LONGEST_MEAN_TURN = 3000
 _ROLES = frozenset(["user", "assistant", "system", "human", "ai", "agent", "customer"])
 _NOT_PEOPLE = frozenset(
-    """args caution chapter debug error example fatal fig. figure image important info note notes photo raises
-    related returns section source step table tip update warn warning""".split()  # noqa: SIM905
+    """args arguments caution chapter debug default error example fatal fig. figure image important info more
+    note notes parameters photo raises related returns section source step table tip update usage warn
+    warning""".split()  # noqa: SIM905
 )
 
 
@@ -27,8 +28,8 @@ def find_turns(lines: Lines, labels: list[Label], named: bool) -> list[Label]:
         return []
     first, size = turns[0].line, len(lines.shapes)
     written = size - first - lines.shapes.count(b" ", first)
-    regulars = [count for name, count in counts.items() if name in speakers and count > 1]
-    converse = len(regulars) > 1 and 3 * sum(regulars) >= 2 * len(turns) and len(turns) > 4
+    regulars = [counts[name] for name in speakers if counts[name] > 1 and not name[0].islower()]
+    converse = len(regulars) > 1 and 3 * sum(regulars) >= 2 * len(turns) > 8 + 6 * lines.shapes.count(b"#")
     brief = lines.ends[size - 1] - lines.starts[first] <= _LONGEST_MEAN_TURN * len(turns)
     return turns if 2 * len(turns) >= written or (converse and brief) else []
 
