@@ -1,4 +1,4 @@
-"""One case for each rule of RGM. A solver that breaks a rule can still pass random checks of the guarantee."""
+"""One case for each rule of RGM. A solver that breaks one can still pass random checks of the guarantee."""
 
 import numpy as np
 import pytest

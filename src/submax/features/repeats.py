@@ -96,9 +96,9 @@ def _small_edit(a: Ints, b: Ints) -> bool:
 
 
 @step
-def _opens_with_stranger(tokens: Ints, terms: Terms, other: Ints) -> bool:
+def _opens_with_stranger(words: Words, terms: Terms, tokens: Ints, other: Ints) -> bool:
     """Whether the first word, whose capital may hide a name, is missing from `other`."""
-    if terms.word_traits[tokens[0]] & FUNCTION:
+    if terms.word_traits[tokens[0]] & FUNCTION or words.case[tokens[0]] < 0:
         return False
     missing = True
     for word in other:
@@ -117,7 +117,7 @@ def _alike(words: Words, terms: Terms, seen: _Index, piece: int, rival: int, fac
         return False
     a, b = row(words.tokens, piece), row(words.tokens, rival)
     return not _small_edit(a, b) and not (
-        _opens_with_stranger(a, terms, b) and _opens_with_stranger(b, terms, a)
+        _opens_with_stranger(words, terms, a, b) and _opens_with_stranger(words, terms, b, a)
     )
 
 

@@ -8,13 +8,14 @@ from submax.features.stems import root, stem
 from submax.features.words import Words
 from submax.jit import Floats, Ints, index, kernel, step
 from submax.ragged import Ragged, empty_ragged, row
-from submax.text.alphabet import DIGIT
+from submax.text.alphabet import DIGIT, UPPER
 from submax.text.hashing import Table, empty_table, number
 from submax.text.lexicon import ANAPHOR, DATE, FUNCTION, QUANTITY, traits_of
-from submax.text.reader import Reader, seek
+from submax.text.reader import Reader, seek, skip
 
-NAME = 1 << 16
-"""A trait beside the lexicon's: the word is written with a capital."""
+NAME, CODE = 1 << 16, 1 << 17
+"""Traits beside the lexicon's: the word is written with a capital; it is an id, such as 48213 or QXWRT."""
+_SHORTEST_CODE = 5
 
 
 class Terms(NamedTuple):
@@ -65,11 +66,14 @@ def _name_terms(text: Reader, words: Words, terms: Terms) -> None:
     for word in range(len(terms.of_word)):
         start, end = index(words.spans[word, 0]), index(words.spans[word, 1])
         traits = traits_of(text.known, words.table.keys[word])
-        if seek(text, start, end, DIGIT) < end:
+        digits = seek(text, start, end, DIGIT) < end
+        if digits:
             year = end - start == 4 and ord("1") <= text.chars[start] <= ord("2")
             traits |= QUANTITY | (DATE if year else 0)
         elif words.case[word] > 0 and not traits & FUNCTION:
             traits |= NAME
+        if end - start >= _SHORTEST_CODE and (digits or skip(text, start, end, UPPER) == end):
+            traits |= CODE
         terms.word_traits[word], terms.of_word[word] = traits, -1
         if not traits & FUNCTION:
             known = terms.table.size[0]
