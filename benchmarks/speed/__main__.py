@@ -43,6 +43,7 @@ def main() -> None:
     )
     add("--slow-peer", action="store_true", help="really run LLMLingua-2 on 100k tokens; takes minutes")
     arguments = flags.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process timed would parse its libraries anew
     quietly([*SUBMAX, "download"])  # so that no timed process compiles, or counts the compiler's memory
     print(f"{_processor()}, {os.cpu_count()} cores, {platform.system()}, Python {sys.version.split()[0]}\n")
     report("speed", _SECTIONS, Bench(arguments), arguments)
