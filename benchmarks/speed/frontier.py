@@ -46,7 +46,10 @@ def frontier(bench: Bench) -> Iterator[str]:
         for label, rate in rates.items()
     ]
     yield markdown(["", "Tokens/s", *quality], lines)
-    yield "The two top-k baselines are this benchmark's own plain Python, and are not tuned for speed."
+    yield (
+        "The two top-k baselines are this benchmark's own plain Python, and are not tuned for speed. "
+        "Slow systems' retention is on samples, as the quality tables show."
+    )
     figure, all_axes = canvas(len(quality), width=4.8, height=3.4)
     for axes, (title, scores) in zip(all_axes, quality.items(), strict=True):
         _draw(axes, title, scores, rates)
