@@ -45,6 +45,8 @@ FRAGMENTS = [
         ("src/app/main.py\nsrc/app/util.py\ndocs/index.md", "lines"),
         ("# Sums them up.\nn, m = map(int, input().split())\ntotal = n + m\nprint(total)", "python"),
         ("#include <stdio.h>\nint main(void) {\n  return 0;\n}", "code"),
+        ("module.exports = {\n  now: 'just now',\n  soon: 'in a minute',\n}", "javascript"),
+        ("package app ;\n\npublic abstract class Lamp extends Light\n{\n}", "java"),
         ("--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b", "diff"),
         ("Well, it rained,\nand then, it poured,\nso we, all wet,\nwent home, at last,", None),
         ('"Yes," she said, "it is late,"\nand he, who knew, said no,\nso they, at last, went on.', None),

@@ -39,16 +39,18 @@ _LINE = re.compile(
         | (?:class\ \w|(?:if|elif|for|while|with)[ (]|(?:try|else|except)\b)[^{]*:\s*(?:\#.*)?$ )
     | (?P<go> package\ \w+$ | func\ [\w(] | import\ [("] | \w+(?:,\ \w+)*\ :=\  )
     | (?P<rust> (?:pub\S*\ )?(?:(?:async\ )?fn\ \w+[(<]|use\ \w+::|mod\ \w+;) | impl[ <].*\{ | let\ mut\  )
-    | (?P<java> (?:import|package)\ (?:static\ )?[\w.*]+; | (?:public|private|protected)\ [^:]*[;{]$ )
+    | (?P<java> (?:import|package)\ (?:static\ )?[\w.*]+\ ?; | (?:public|private|protected)\ [^:]*[;{]$
+        | public\ (?:abstract\ |final\ )?(?:class|interface)\ [A-Z] )
     | (?P<javascript> (?:const|let|var)\ (?:[\w$]+\ ?[=:;]|[{[]) | (?:async\ )?function\b[ *\w$]*[(<]
-        | import\ .*(?:from\ ['"]|\{$) | ['"]use\ \w+['"];?$
+        | import\ .*(?:from\ ['"]|\{$) | ['"]use\ \w+['"];?$ | module\.exports\b
         | export\ (?:default|const|function|class|async|interface|type|[{*]) )
     | (?P<braced> .*\{$ | \} | \#include | [^()=]*+[()=].*[^ ];$ | (?:SELECT|FROM|WHERE|CREATE|INSERT)\  )
     | (?P<any> [A-Za-z_$*(][\w.$]*+(?:\[[^=]*\]|,\ ?[\w.*]+|:\ [\w.\[\], |]+)*+\)?\ *[-+*/%|&^]{0,2}=
         | [A-Za-z_$.@][\w.$]*+!?[(\[] | @[\w.]+$ | [])]
         | (?:return|raise|yield|await|assert|del|global)\b(?!.*\.$)
         | (?:pass|break|continue|end|fi|done);?$ | (?:if|elif|else|for|while)\b.*:.*[^a-z.,;]$
-        | (?<=\s)(?:\S++\ ?){1,3}(?<=[,;])$ | (?<=\s)["'(\[] | (?:-\ )?[a-z][\w.-]*+:(?:\ \S+)?$ )
+        | (?<=\s)(?:\S++\ ?){1,3}(?<=[,;])$ | (?<=\s)["'(\[] | (?<=\s)\w+:\ .*,$ | case\ \S+:$
+        | (?:-\ )?[a-z][\w.-]*+:(?:\ \S+)?$ )
     )""",
     re.VERBOSE,
 )
@@ -68,7 +70,7 @@ def recognise_code(text: str, start: int, end: int) -> Kind | None:
     doubts = 9 * votes["prose"] + 2 * votes["other"] + votes["indented"] // 2
     if votes["fence"] or last_lines(text, start, end)[-1].startswith("```"):
         return None
-    sure = code + 2 * marked >= max(3, doubts) or (marked > 2 and not votes["prose"])
+    sure = code + 2 * marked >= max(3, doubts) or marked > 2 + 4 * votes["prose"]
     return _winner(votes) if sure else None
 
 
