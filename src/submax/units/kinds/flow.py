@@ -79,7 +79,8 @@ class Flow:
 
     def _add_lines(self, start: int, end: int) -> None:
         outline, lines = self._outline, survey(self._outline, start, end)
-        if not self._kind and not lines.shapes.strip(b" p") and PROSE.match(outline.text, start, end):
+        plain = bytes(lines.shapes.strip(b" p")) in (b"", b"c")  # one label makes no pattern
+        if plain and not self._kind and PROSE.match(outline.text, start, end):
             outline.add(start, end, Role.SENTENCE, self.parent)
             return
         turns = self._mark_blocks(lines)

@@ -13,7 +13,8 @@ _FENCE = re.compile(
 )
 _MAY_OPEN, _MAY_CLOSE, _TABLE = re.compile(rb"[f-]"), re.compile(rb"f"), re.compile(rb"[pdcC]\|")
 _QUOTED_BLOCK = re.compile(r"```|~~~|-:? ?\|")
-_SHORT_QUOTE, _LONGEST_HEADING = 40, 300
+_SHORT_CODE, _SHORT_QUOTE = 80, 40  # markers would cost more than cutting these saves
+_LONGEST_HEADING = 300
 _PROSE_LANGUAGES = frozenset(["", "text", "txt", "plain", "plaintext", "markdown", "md"])
 
 
@@ -45,7 +46,9 @@ def add_fence(outline: Outline, lines: Lines, block: range, parent: int) -> None
         return
     fence = outline.add(lines.starts[first], lines.ends[first], Role.SYNTAX, parent)
     language = opening["language"].lower()
-    if not add_structured(outline, start, end, fence, language=language or None):
+    if end - start < _SHORT_CODE and text[start] not in "[{":
+        outline.add(start, start + len(text[start:end].rstrip()), Role.WHOLE, fence, gap=Gap.CODE)
+    elif not add_structured(outline, start, end, fence, language=language or None):
         if language in _PROSE_LANGUAGES and end - start > 80 * (len(block) - 2):  # a quoted document
             outline.add(start, end, Role.SENTENCE, fence)
         else:
