@@ -8,7 +8,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from itertools import count, pairwise
@@ -126,17 +126,25 @@ async def latency(bench: Bench, mode: Any, calls: int = 200) -> list[Row]:
     """One client, and a new question each time, so that nothing is cached."""
     (text, question), compressor = text_of(10_000), submax.Compressor(mode)
     compressor.warm_up()
-    library, direct, proxied = [], [], []
+    library: dict[str, list[float]] = {"compress_messages": [], "compress": []}
+    direct, proxied = [], []
     for number in range(calls):
-        query, start = f"{question} [{number}]", perf_counter()
-        compressor.compress(text, query, ratio=0.3)
-        library.append(perf_counter() - start)
-        job = Job("latency", CHAT, chat(CHAT, text, query))
+        query = f"{question} [{number}]"
+        job, start = Job("latency", CHAT, chat(CHAT, text, query)), perf_counter()
+        submax.compress_messages(job.body["messages"], compressor=compressor)
+        library["compress_messages"].append(perf_counter() - start)
         direct.append(await bench.post(bench.upstream, job))
         proxied.append(await bench.post(bench.proxy, job._replace(saves=True)))
-    added, base = median(proxied) - median(direct), median(library)
-    figure = f"{_ms(added)}, {added / base:.2f} times the {_ms(base)} of `compress`"
-    return [Row("Added latency at 10k tokens, median", figure, "at most 2 times", added <= 2 * base)]
+        start = perf_counter()
+        compressor.compress(text, query, ratio=0.3)
+        library["compress"].append(perf_counter() - start)
+    added = median(proxied) - median(direct)
+    rows = [Row("Latency added at 10,000 tokens, median", _ms(added))]
+    for name, seconds in library.items():
+        times = added / median(seconds)
+        what = f"The same, over the {_ms(median(seconds))} of `{name}`"
+        rows.append(Row(what, f"{times:.2f} times", "at most 2", times <= 2))
+    return rows
 
 
 async def load(bench: Bench, clients: int, requests: int) -> list[Row]:
@@ -154,7 +162,9 @@ async def load(bench: Bench, clients: int, requests: int) -> list[Row]:
             if number % tenth == 0:
                 memory.extend(await bench.metrics("process_resident_memory_bytes"))
 
-    elapsed = await _timed(asyncio.gather(*(client() for _ in range(clients))))
+    start = perf_counter()
+    await asyncio.gather(*(client() for _ in range(clients)))
+    elapsed = perf_counter() - start
     failures, cuts = int(sum(await bench.metrics("submax_failures_total"))), quantiles(seconds, n=100)
     figure = f"{errors.total()} at the clients, {failures} in the metrics {dict(errors) or ''}".strip()
     return [
@@ -234,12 +244,6 @@ async def measure(arguments: argparse.Namespace) -> list[Row]:
             *await load(bench, arguments.clients, arguments.requests),
             *await giant(bench, arguments.giant),
         ]
-
-
-async def _timed(work: Awaitable[object]) -> float:
-    start = perf_counter()
-    await work
-    return perf_counter() - start
 
 
 def _ms(seconds: float) -> str:

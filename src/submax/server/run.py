@@ -60,6 +60,7 @@ def web_server(compressor: Compressor, settings: Settings) -> uvicorn.Server:
     config = uvicorn.Config(
         create_app(compressor, settings),
         lifespan="on",
+        http="h11",  # httptools, where installed, reads odd request lines differently and saves little
         ws="none",
         log_level="warning",
         access_log=False,  # some providers take their key in the URL
