@@ -120,6 +120,7 @@ DISGUISED = {
     ),
     "aligned": "\n".join(row.replace(",", "     ") for row in ["FLIGHT,PRICE,SEATS", *ROWS]),
     "psql": "\n".join(row.replace(",", " | ") for row in ["flight,price,seats", "------+------", *ROWS]),
+    "csv with carriage returns": RECORDS["csv"].replace("\n", "\r"),
     "base64": base64.b64encode(random.Random(0).randbytes(9000)).decode(),
     "json in json": json.dumps({"body": RECORDS["json"]}),
     "csv in json": json.dumps({"body": RECORDS["csv"]}),

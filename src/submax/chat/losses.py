@@ -44,8 +44,8 @@ def loses(result: Result, protected: list[Every], in_json: bool) -> bool:
     """Whether the result dropped what looks like one of the `protected` classes."""
     dropped = "\n".join(("", *_gaps(result)))
     if in_json:
-        dropped = dropped.replace("\\r", "").replace("\\n", "\n").replace("\\t", "\t")
-    dropped = _LOG_LINE.sub("", dropped)
+        dropped = dropped.replace("\\r", "\r").replace("\\n", "\n").replace("\\t", "\t")
+    dropped = _LOG_LINE.sub("", "\n".join(dropped.splitlines()))
     if dropped.isascii() and (dropped.count(" ") + _RUN_SIGNS) * _CHARACTERS_PER_SPACE < len(dropped):
         return Every.RECORD in protected
     signs = {kind: [sign.start() for sign in _SIGNS[kind].finditer(dropped)] for kind in Every}
