@@ -15,7 +15,6 @@ from submax.batch.cluster import private_ray
 from submax.cli import main
 
 FLAGS = ("--ratio", "0.2")
-QUICK_TO_MISS_A_NODE = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 300}
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -33,7 +32,7 @@ def cluster():
         cluster = Cluster()
         try:
             # The head only reads and writes, so every row must travel.
-            cluster.add_node(num_cpus=0, _system_config=QUICK_TO_MISS_A_NODE)
+            cluster.add_node(num_cpus=0)
             cluster.add_node(num_cpus=1)
             yield cluster
         finally:

@@ -52,8 +52,7 @@ def on_ray(address: str, workers: int | None, job: Job, chunks: Chunks) -> Gener
         for parcel in dataset.iter_batches(batch_size=None, batch_format="pyarrow"):
             yield from _unpack(parcel)
     except ray.exceptions.RayError as error:
-        cause = str(error).strip().splitlines()[-1]
-        raise SubmaxError(f"Ray stopped ({cause}): run the same command again to resume") from error
+        raise SubmaxError(f"Ray stopped ({_cause(error)}): run the same command again to resume") from error
     finally:
         ray.shutdown()
 
@@ -65,12 +64,21 @@ def _connect(address: str) -> None:
             socket.create_connection((host.split("//")[-1].strip("[]"), int(port)), _PATIENCE).close()
         with nullcontext() if address else private_ray():
             ray.init(address or "local", logging_level=logging.ERROR, log_to_driver=False)
-    except (OSError, OverflowError, ValueError) as error:
+    except Exception as error:  # Ray raises nothing narrower
+        if not address:
+            raise SubmaxError(
+                f"Ray did not start ({_cause(error)}): try again, or leave out --ray"
+            ) from error
         raise InputError(
-            f"no Ray cluster answers at {address or 'this machine'} ({error}): run this on one of its nodes, "
+            f"no Ray cluster answers at {address} ({_cause(error)}): run this on one of its nodes, "
             "with the HOST:PORT that `ray start` printed"
         ) from error
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+
+
+def _cause(error: Exception) -> str:
+    """The last line of a message, which for Ray is often a whole traceback."""
+    return str(error).strip().rpartition("\n")[2]
 
 
 @contextmanager
