@@ -1,10 +1,9 @@
 """Which kind a text is taken for, and that any text may be given as any kind."""
 
 import random
-import re
 
 import pytest
-from promises import compress
+from promises import compress, count
 
 import submax
 from submax.units.kinds.recognise import recognise
@@ -88,5 +87,9 @@ def test_a_cut_through_several_kinds_counts_only_the_lists_that_are_shown():
     table = "id,name\n" + "\n".join(f"{k},item{k}" for k in range(30))
     records = "\n".join(f'{{"id": {k}, "name": "thing{k}"}}' for k in range(30))
     prose = "The stock was counted twice that spring, and nothing was found to be missing."
-    text = compress(f"{table}\n\n{prose}\n\n{records}", "item3 thing20", budget=64, mode="fast").text
-    assert re.search(r'\d,item\d+\n\[… \d+ rows omitted\]\n\[…\]\n\{"_omitted": \d+\}\n\{"id": ', text)
+    expected = (
+        "id,name\n[… 13 rows omitted]\n13,item13\n[… 16 rows omitted]\n[…]\n"
+        '{"_omitted": 20}\n{"id": 20, "name": "thing20"}\n{"_omitted": 9}'
+    )
+    context, keep = f"{table}\n\n{prose}\n\n{records}", ["item13", "thing20"]
+    assert compress(context, budget=count(expected), keep=keep, mode="fast").text == expected
