@@ -23,7 +23,7 @@ _AROUND = 3
 class _Tallies(NamedTuple):
     first: Ints  # by term: the first and last piece that has it
     last: Ints
-    frequency: Floats  # by term: the log of its count, over the highest
+    frequency: Floats  # by term: its count, then the log of that over the highest
     pairs: Bytes  # by hash of a word pair: its count
     centroid: Floats
 
@@ -31,10 +31,12 @@ class _Tallies(NamedTuple):
 def describe_centrality(features: Features) -> Signals:
     terms, directions = features.terms, features.directions
     first, last = np.zeros((2, len(terms.counts)), np.int32)
-    frequency = np.log(terms.counts, dtype=np.float32)
-    frequency /= frequency.max(initial=1)
+    frequency = np.zeros(len(terms.counts), np.float32)
     pairs = np.zeros(1 << (4 * int(features.words.tokens.offsets[-1])).bit_length(), np.int8)
-    tallies = _Tallies(first, last, frequency, pairs, directions.mean(axis=0))
+    tallies = _Tallies(first, last, frequency, pairs, np.zeros(directions.shape[1], np.float32))
+    _tally(features.words, terms, directions, features.repeats.copies, tallies)
+    np.log(np.maximum(frequency, 1), out=frequency)
+    frequency /= frequency.max(initial=1)
     signals = np.zeros(len(directions), CENTRAL_SIGNALS)
     offsets = np.array(features.document_offsets, np.int32)
     _describe(features.words, terms, features.passages, features.units, directions, offsets, tallies, signals)
@@ -46,17 +48,24 @@ def _pair(tallies: _Tallies, previous: int, word: int) -> int:
     return ((previous * 40_503 + word) * 2_654_435 >> 7) & (len(tallies.pairs) - 1)
 
 
-@step
-def _tally(words: Words, terms: Terms, tallies: _Tallies, piece: int) -> None:
-    for term in row(terms.bags, piece):
-        if not tallies.last[term]:
-            tallies.first[term] = piece
-        tallies.last[term] = piece + 1
-    previous = 0
-    for word in row(words.tokens, piece):
-        pair = _pair(tallies, previous, index(word))
-        tallies.pairs[pair] += tallies.pairs[pair] < 5
-        previous = index(word)
+@kernel
+def _tally(words: Words, terms: Terms, directions: Floats, copies: Bools, tallies: _Tallies) -> None:
+    """Copies do not count, or a banner on every page would be the main theme."""
+    for piece in range(len(copies)):
+        if copies[piece]:
+            continue
+        for term in row(terms.bags, piece):
+            if not tallies.last[term]:
+                tallies.first[term] = piece
+            tallies.last[term] = piece + 1
+            tallies.frequency[term] += 1
+        previous = 0
+        for word in row(words.tokens, piece):
+            pair = _pair(tallies, previous, index(word))
+            tallies.pairs[pair] += tallies.pairs[pair] < 5
+            previous = index(word)
+        for j in range(len(tallies.centroid)):
+            tallies.centroid[j] += directions[piece, j]
 
 
 @step
@@ -81,7 +90,7 @@ def _describe_terms(terms: Terms, tallies: _Tallies, signals: Signals, piece: in
         frequent += tallies.frequency[term]
         topical += tallies.frequency[term] * terms.rarity[term]
         fresh += tallies.frequency[term] * (tallies.first[term] == piece)
-        echoes += (tallies.first[term] < _OPENING) & (terms.counts[term] > 1)
+        echoes += (tallies.first[term] < _OPENING) & (tallies.frequency[term] > 0)
         numbers += terms.traits[term] & QUANTITY != 0
         names += terms.traits[term] & NAME != 0
         spread += tallies.last[term] - tallies.first[term]
@@ -103,8 +112,6 @@ def _describe(
     tallies: _Tallies,
     signals: Signals,
 ) -> None:
-    for piece in range(len(signals)):
-        _tally(words, terms, tallies, piece)
     length = math.sqrt(dot(tallies.centroid, tallies.centroid)) + 1e-9
     for document in range(len(documents) - 1):
         first, last, place = index(documents[document]), index(documents[document + 1]), 0

@@ -11,12 +11,14 @@ from submax.relevance.links import follow_links
 from submax.relevance.networks import judge, networks
 from submax.relevance.opinions import Judges, encoder_opinion, shortlist_opinion
 from submax.relevance.query import read_query
+from submax.relevance.signals import Signals
 from submax.units.pieces import Role
 
 DIRECT_SHARE = 0.15
 """The share of relevance that ignores links, in case the question has only one hop."""
 OPINION_SHARE = 0.4
 """The same, once a sentence model has corrected the direct match."""
+ANTECEDENT_SHARE = 0.3
 
 
 def score(features: Features, text: str, judges: Judges) -> tuple[Doubles, bool]:
@@ -39,7 +41,8 @@ def score(features: Features, text: str, judges: Judges) -> tuple[Doubles, bool]
         direct, share = direct + encoder_opinion(features.encodings, judges.encoder, text), OPINION_SHARE
     if judges.reranker is not None or judges.rescorer is not None:
         direct, share = direct + shortlist_opinion(features, judges, text, linked()), OPINION_SHARE
-    return follow_chains(features, query, linked()), bool(query.near.any())
+    chances = _with_antecedents(features, signals, follow_chains(features, query, linked()))
+    return chances, bool(query.near.any())
 
 
 def _centrality(features: Features) -> Doubles:
@@ -52,7 +55,14 @@ def _centrality(features: Features) -> Doubles:
         pieces["role"] == Role.WHOLE.value, typical + 2 * signals["unique"] - signals["frequent"] / 2, logits
     )
     lengths: Doubles = np.diff(features.words.tokens.offsets) + 0.1
-    return _softmax(logits + pieces["boost"]) * lengths
+    return _with_antecedents(features, signals, _softmax(logits + pieces["boost"]) * lengths)
+
+
+def _with_antecedents(features: Features, signals: Signals, chances: Doubles) -> Doubles:
+    """No submodular function can reward a pair, so "He left." shares with the sentence that says who."""
+    shared = ANTECEDENT_SHARE * chances[1:] * (signals["anaphor"][1:] * features.units[:-1])
+    np.maximum(chances[:-1], shared, out=chances[:-1])
+    return chances
 
 
 def _softmax(logits: Floats) -> Doubles:

@@ -1,0 +1,137 @@
+"""What should survive, on texts written for these tests."""
+
+import pytest
+from promises import compress
+
+from submax import Document
+
+each_mode = pytest.mark.parametrize("mode", ["fast", "balanced", "best"])
+
+
+def hidden(handbook, *sentences):
+    """The handbook with each sentence put at the end of a section of its own."""
+    sections = handbook.strip().split("\n\n")
+    for at, sentence in enumerate(sentences):
+        sections[at * 3 % len(sections)] += f" {sentence}"
+    return "\n\n".join(sections)
+
+
+@each_mode
+def test_both_ends_of_a_bridge_survive(handbook, mode):
+    text = compress(handbook, "Where was the designer of the lighthouse born?", ratio=0.2, mode=mode).text
+    assert "designed by Edith Marlowe" in text
+    assert "born in Thornwick" in text
+
+
+@each_mode
+def test_a_comparison_keeps_both_sides(mode):
+    documents = [
+        Document(
+            f"{name} is a town on the river. It has a market and two schools. It was founded in {year}.", name
+        )
+        for name, year in (
+            ("Ashby", 1204),
+            ("Brill", 1377),
+            ("Corve", 1166),
+            ("Dunmow", 1420),
+            ("Eyam", 1533),
+        )
+    ]
+    text = compress(documents, "Which was founded first, Brill or Dunmow?", ratio=0.45, mode=mode).text
+    assert "Brill" in text
+    assert "1377" in text
+    assert "1420" in text
+
+
+@each_mode
+def test_a_chain_of_ids_is_followed_to_its_end(handbook, mode):
+    links = [
+        "Order 55821 went out as parcel PX7731.",
+        "PX7731 was loaded into crate CR2094.",
+        "CR2094 now sits in bay BY6610.",
+        "BY6610 flooded.",
+    ]
+    text = compress(hidden(handbook, *links), "What happened to order 55821?", ratio=0.12, mode=mode).text
+    assert [link for link in links if link not in text] == []
+
+
+def test_word_vectors_find_a_synonym(handbook):
+    assert "The doctor comes over" in compress(handbook, "physician", budget=45).text
+
+
+@each_mode
+@pytest.mark.parametrize(
+    "pair",
+    [
+        (
+            "The quarry produced 40 tonnes of slate last year.",
+            "The quarry produced 90 tonnes of slate last year.",
+        ),
+        (
+            "The quarry sends its slate to the mainland on Monday.",
+            "The quarry sends its slate to the mainland on Friday.",
+        ),
+        ("The quarry does sell its slate to visitors.", "The quarry does not sell its slate to visitors."),
+        ("The quarry can sell its slate to visitors.", "The quarry can't sell its slate to visitors."),
+        (
+            "Slate output at the quarry rose sharply last year.",
+            "Slate output at the quarry fell sharply last year.",
+        ),
+        (
+            "The slate quarry reported a margin of 5% last year.",
+            "The slate quarry reported a margin of -5% last year.",
+        ),
+        (
+            "Last year the quarry made three tonnes of slate.",
+            "The quarry made five tonnes of slate last year.",
+        ),
+    ],
+)
+def test_sentences_that_differ_in_one_fact_both_survive(handbook, mode, pair):
+    text = compress(hidden(handbook, *pair), "quarry slate", budget=55, mode=mode).text
+    assert [sentence for sentence in pair if sentence not in text] == []
+
+
+@each_mode
+def test_one_fact_in_other_words_is_kept_once(handbook, mode):
+    wordings = [
+        "The Penn Quarry opened for work in 1902.",
+        "It was in 1902 that the Penn Quarry first opened.",
+        "In 1902 work at the Penn Quarry opened at last.",
+        "The Penn Quarry opened for work in 1902.",
+    ]
+    text = compress(
+        hidden(handbook, *wordings, "Some 60 men cut slate at the Penn Quarry."),
+        "Penn Quarry",
+        budget=45,
+        mode=mode,
+    ).text
+    assert text.count("1902") == 1
+    assert "60 men" in text
+
+
+def test_identical_sentences_are_kept_once():
+    assert compress("All work and no play. " * 3000, ratio=0.5).text == "All work and no play. […]"
+
+
+@each_mode
+@pytest.mark.parametrize(
+    ("query", "answer", "others"),
+    [
+        ("渡轮几点出发？", "渡轮每天八点出发。", "岛上有一座灯塔。海鸟在五月筑巢。商店下午关门。村里只有一家旅馆。"),
+        ("フェリーは何時に出ますか", "フェリーは八時に出ます。", "島には灯台があります。海鳥は五月に巣を作ります。店は午後に閉まります。"),
+        ("여객선은 언제 출발합니까?", "여객선이 여덟 시에 출발한다. ", "섬에는 등대가 있다. 바닷새는 오월에 둥지를 튼다. 가게는 오후에 닫는다. "),
+        ("Когда отправление парома?", "Паром отправляется в восемь. ", "На острове есть маяк. Птицы гнездятся в мае. Магазин закрыт днём. "),
+        ("متى تغادر السفينة؟", "تغادر سفينة الركاب في الثامنة. ", "في الجزيرة منارة قديمة. تعشش الطيور في مايو. يغلق المتجر ظهرا. "),
+        ("नौका कब चलती है?", "नौका आठ बजे चलती है। ", "द्वीप पर एक मीनार है। पक्षी मई में आते हैं। दुकान दोपहर में बंद होती है। "),
+        ("Wann legt die Fahre ab?", "Die Fähre legt um acht ab. ", "Die Insel hat einen Turm. Die Vögel nisten im Mai. Der Laden schließt früh. "),
+    ],
+)  # fmt: skip
+def test_any_language_needs_no_flag(mode, query, answer, others):
+    assert answer.strip() in compress(others + answer + others, query, ratio=0.25, mode=mode).text
+
+
+def test_with_no_query_every_topic_is_heard_before_any_repeats(handbook):
+    result = compress(handbook + "\n" + "The ferry is late again today. " * 60, ratio=0.3)
+    assert result.text.count("late again") <= 1
+    assert "Skerrow is an imaginary island" in result.text
