@@ -23,7 +23,9 @@ class Account:
 
     def __call__(self) -> list[Decision]:
         objective, pieces, offsets = self.task.objective, self.layout.pieces, self.layout.document_offsets
-        gains = itemise(objective, self.packing.order)
+        order = self.packing.order
+        rest = np.setdiff1d(np.arange(len(pieces), dtype=np.int32), order)
+        gains = itemise(objective, np.concatenate((order, rest)), len(order))
         reasons = self._reasons(gains.sum(axis=1) <= objective.prices)
         documents = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
         columns = (

@@ -1,6 +1,8 @@
 """`submax.select`: the solver alone, on plain arrays."""
 
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 
@@ -8,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from submax.errors import InputError
-from submax.jit import Doubles, Floats, Ints
+from submax.jit import Doubles, Floats, Ints, index, kernel
 from submax.options import Solver, check_choice
 from submax.ragged import Ragged, empty_ragged
 from submax.selection.objective import Objective, itemise
@@ -35,7 +37,7 @@ def select(
     *,
     relevance: ArrayLike | None = None,
     groups: ArrayLike | None = None,
-    terms: Sequence[Iterable[int]] | None = None,
+    terms: Sequence[Collection[int]] | None = None,
     term_weights: ArrayLike | None = None,
     vectors: ArrayLike | None = None,
     diversity: float = 1.0,
@@ -70,13 +72,13 @@ def select(
         groups=_groups(groups, n),
         prices=np.zeros(n) if prices is None else _amounts("prices", prices, n),
     )
-    start = _ids("pinned", list(dict.fromkeys(pinned)), n)
+    start = _ids("pinned", dict.fromkeys(pinned), n)
     room = float(_amounts("budget", [budget], 1)[0] - unit_costs[start].sum())
     if room < 0:
         raise InputError(f"the pinned units cost {unit_costs[start].sum():g}: pin fewer, or raise the budget")
     solution = solve(Problem(objective, unit_costs, room, start), solver, epsilon=float(epsilon))
     chosen = np.concatenate((start, solution.units))
-    value = itemise(objective, chosen)[chosen].sum() - objective.prices[chosen].sum()
+    value = itemise(objective, chosen, len(chosen)).sum() - objective.prices[chosen].sum()
     return Selection(
         tuple(chosen.tolist()), float(value), float(unit_costs[chosen].sum()), solution.evaluations
     )
@@ -84,39 +86,40 @@ def select(
 
 def _numbers(name: str, values: ArrayLike) -> Doubles:
     try:
-        array = np.array(values, np.float64, order="C")
+        numbers = np.array(values, np.float64, order="C")
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must hold numbers, in rows of one length") from error
-    if not np.isfinite(array).all():
+    if not np.isfinite(numbers).all():
         raise InputError(f"{name} must be finite: remove NaN and infinite values")
-    return array
+    return numbers
 
 
 def _amounts(name: str, values: ArrayLike, n: int | None) -> Doubles:
-    array = _numbers(name, values)
-    if array.ndim != 1 or n not in (None, len(array)):
+    numbers = _numbers(name, values)
+    if numbers.ndim != 1 or n not in (None, len(numbers)):
         raise InputError(
-            f"{name} must be a flat list with one number for each item, not of shape {array.shape}"
+            f"{name} must be a flat list with one number for each item, not of shape {numbers.shape}"
         )
-    if (array < 0).any():
+    if (numbers < 0).any():
         raise InputError(f"{name} must not be negative")
-    return array
+    return numbers
 
 
-def _ids(name: str, values: list[int], limit: int) -> Ints:
-    array = np.array(values)
-    if values and not (
-        array.ndim == 1 and array.dtype.kind in "iu" and 0 <= array.min() <= array.max() < limit
-    ):
-        raise InputError(f"{name} must hold whole numbers from 0 to {limit - 1}")
-    return array.astype(np.int32)
+def _ids(name: str, values: Iterable[int], limit: int) -> Ints:
+    with suppress(TypeError, OverflowError):
+        ids = np.frombuffer(array("i", list(values)), np.int32)
+        if not len(ids) or 0 <= ids.min() <= int(ids.max()) < limit:
+            return ids
+    raise InputError(f"{name} must hold whole numbers from 0 to {limit - 1}")
 
 
 def _vectors(vectors: ArrayLike | None, n: int) -> Floats:
-    array = np.zeros((n, 0)) if vectors is None else _numbers("vectors", vectors)
-    if array.ndim != 2 or len(array) != n:
-        raise InputError(f"vectors must have one row for each of the {n} units, not the shape {array.shape}")
-    return array.astype(np.float32)
+    numbers = np.zeros((n, 0)) if vectors is None else _numbers("vectors", vectors)
+    if numbers.ndim != 2 or len(numbers) != n:
+        raise InputError(
+            f"vectors must have one row for each of {n} units, not the shape {numbers.shape}"
+        )
+    return numbers.astype(np.float32)
 
 
 def _groups(groups: ArrayLike | None, n: int) -> Ints:
@@ -128,17 +131,30 @@ def _groups(groups: ArrayLike | None, n: int) -> Ints:
 
 
 def _coverage(
-    terms: Sequence[Iterable[int]] | None, weights: ArrayLike | None, n: int
+    terms: Sequence[Collection[int]] | None, weights: ArrayLike | None, n: int
 ) -> tuple[Ragged, Doubles]:
     if terms is None:
         return empty_ragged(n, 0), np.empty(0)
     if len(terms) != n:
         raise InputError(f"terms must have one list of ids for each of the {n} units")
-    bags = [set(bag) for bag in terms]
-    offsets = np.cumsum([0, *map(len, bags)], dtype=np.int32)
-    ids = list(chain.from_iterable(bags))
-    if weights is None:
-        distinct, dense = np.unique(_ids("terms", ids, 2**31), return_inverse=True)
-        return Ragged(offsets, dense.astype(np.int32)), np.ones(len(distinct))
-    term_weights = _amounts("term_weights", weights, None)
-    return Ragged(offsets, _ids("terms", ids, len(term_weights))), term_weights
+    term_weights = None if weights is None else _amounts("term_weights", weights, None)
+    ids = _ids("terms", chain.from_iterable(terms), 2**31 if term_weights is None else len(term_weights))
+    if term_weights is None:
+        if ids.max(initial=0) > 4 * len(ids):  # hashes, perhaps
+            ids = np.unique(ids, return_inverse=True)[1].astype(np.int32)
+        term_weights = np.ones(ids.max(initial=0) + 1)
+    bags = Ragged(np.cumsum([0, *map(len, terms)], dtype=np.int32), ids)
+    _drop_repeats(bags, np.full(len(term_weights), -1, np.int32))
+    return bags, term_weights
+
+
+@kernel
+def _drop_repeats(bags: Ragged, last_bag: Ints) -> None:
+    size = start = 0
+    for bag in range(len(bags.offsets) - 1):
+        end = index(bags.offsets[bag + 1])
+        for term in bags.items[start:end]:
+            bags.items[size] = term
+            size += last_bag[term] < bag
+            last_bag[term] = bag
+        bags.offsets[bag + 1], start = size, end

@@ -105,18 +105,14 @@ def add(objective: Objective, state: State, unit: int) -> None:
 
 @kernel
 def _add_all(objective: Objective, state: State, units: Ints) -> None:
-    for k in range(len(units)):
-        add(objective, state, index(units[k]))
+    for unit in units:
+        add(objective, state, index(unit))
 
 
-def itemise(objective: Objective, order: Ints) -> Doubles:
-    """Each unit's coverage, diversity and relevance gain, as an n x 3 table.
-
-    A unit of `order` is scored against those before it, and any other unit against them all.
-    """
+def itemise(objective: Objective, units: Ints, added: int) -> Doubles:
+    """The coverage, diversity and relevance gain of each unit, while the first `added` join S in turn."""
     gains = np.zeros((len(objective.prices), 3))
-    rest = np.setdiff1d(np.arange(len(gains), dtype=np.int32), order)
-    _itemise(objective, state_of(objective, order[:0]), np.concatenate((order, rest)), len(order), gains)
+    _itemise(objective, state_of(objective, units[:0]), units, added, gains)
     return gains
 
 
