@@ -229,3 +229,8 @@ def test_every_code_pins_fenced_and_bare_code():
     assert fenced in result.text
     assert bare.strip() in result.text
     assert not result.warnings
+
+
+def test_an_opening_comment_is_no_heading():
+    parts = (f"def part{k}():\n    return '''\n<a>\n{k}\n</a>\n'''\n" for k in range(30))
+    compile(squeeze("# Tests of the parser\n\nimport copy\n\n" + "\n".join(parts)), "output", "exec")

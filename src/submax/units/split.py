@@ -7,7 +7,7 @@ import numpy as np
 from submax.options import Kind
 from submax.text.reader import Reader
 from submax.text.source import Extent, Source
-from submax.units.kinds.flow import PROSE, WRITING, Flow
+from submax.units.kinds.flow import PROSE, Flow, is_writing
 from submax.units.kinds.frame import NO_FRAME, Frame, find_frame
 from submax.units.kinds.languages import NAMED
 from submax.units.kinds.structured import add_structured
@@ -81,7 +81,7 @@ def _add_written(
     frame = find_frame(text, start, end) if alone and kind in (None, "tagged", "examples") else NO_FRAME
     paged = text.startswith("[Page ", start)
     if kind in (None, "markdown", "tagged") and not paged and text.find("</", start, end) >= 0:
-        written = kind or frame.spans or WRITING.match(text, start, end)
+        written = kind or frame.spans or is_writing(text, start, end)
         if not written and add_structured(outline, start, end, parent):
             return NO_FRAME
         if elements := find_elements(text, start, end):

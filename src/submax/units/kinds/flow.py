@@ -8,6 +8,7 @@ from submax.options import Kind
 from submax.units.kinds.embedded import find_json
 from submax.units.kinds.examples import find_examples
 from submax.units.kinds.labels import find_labels
+from submax.units.kinds.languages import starts_as_code
 from submax.units.kinds.markdown import (
     add_fence,
     add_quote,
@@ -22,7 +23,7 @@ from submax.units.outline import Outline, Sketch
 from submax.units.pieces import Gap, Role
 from submax.units.shapes import Lines, survey
 
-WRITING = re.compile(r"\s*+(?:[^\W\da-z_]|#+ |```|~~~|\*\*|\||\[Page |<[^\W\d])")
+_WRITING = re.compile(r"\s*+(?:[^\W\da-z_]|#+ |```|~~~|\*\*|\||\[Page |<[^\W\d])")
 """How a text starts that is meant for people. Code and data seldom start so."""
 PROSE = re.compile(r"\s*+(?:(?![A-Z]{4})[^\W\da-z_][\w.'’-]*+(?:,? [^\s,={]++){4}|[\u0e00-\ud7a3]{9})")
 """How a sentence starts."""
@@ -45,6 +46,11 @@ _WRITTEN = re.compile(r"\S")
 
 # A scope closes those of its own rank and higher. Headings have the ranks 1 to 6, and items add their indent.
 _ROOT, _PAGE, _SPEAKER_OVER_HEADINGS, _SPEAKER, _ITEM = -2, -1, 0, 7, 8
+
+
+def is_writing(text: str, start: int, end: int) -> bool:
+    """A program's opening comment looks like a heading, so the first line past it decides."""
+    return bool(_WRITING.match(text, start, end)) and not starts_as_code(text, start, end)
 
 
 class _Scope(NamedTuple):
@@ -84,7 +90,7 @@ class Flow:
             outline.add(start, end, Role.SENTENCE, self.parent)
             return
         turns = self._mark_blocks(lines)
-        written = self._kind or (_MARKED.search(lines.shapes) and WRITING.match(outline.text, start, end))
+        written = self._kind or (_MARKED.search(lines.shapes) and is_writing(outline.text, start, end))
         if written or not add_structured(outline, start, end, self.parent):
             self._walk(lines, turns)
 
