@@ -18,6 +18,8 @@ from submax.units.pieces import Layout
 
 _TOP_UPS = 2
 """How often to try again for a fuller budget, where estimates proved too cautious."""
+_MARGIN = 500
+"""Estimates are a little off, so one token in this many is held back, which saves a second rendering."""
 _OUTWEIGHS = 5
 """A sentence too long for the budget is cut short if it is this many times as relevant as what fits."""
 _NONE = np.empty(0, np.int32)
@@ -68,7 +70,8 @@ class Fitter:
         wanted = np.concatenate(
             (pinned.order[len(self.task.required) :], plan(self.task, pinned, self.budget, solver))
         )
-        allowance, fitting, top_ups, misses = self.budget, None, 0, 0
+        allowance = self.budget - self.budget // _MARGIN
+        fitting, top_ups, misses = None, 0, 0
         while allowance > 0:
             packing = fill(self.task, take(self.task, wanted, allowance), allowance)
             if len(packing.order) == len(self.task.required):

@@ -60,6 +60,11 @@ def step(function: F) -> F:
     return cast(F, _Step(function, targetoptions=_OPTIONS | options))
 
 
+# Freeing one large block teaches glibc to keep its heap between calls. Otherwise it hands the working
+# arrays back after each call, and the next one spends a third of its time on page faults.
+np.empty(24 << 20, np.uint8)
+
+
 class _CompileNotice(event.Listener):  # type: ignore[misc]
     """Tells a terminal what the first run is waiting for. Numba compiles under one global lock."""
 

@@ -100,3 +100,8 @@ def resolve_budget(tokens: int, ratio: float | None, budget: int | None) -> int:
     if ratio is None:
         return max(resolve_budget(tokens, DEFAULT_RATIO, None), DEFAULT_LEAST_BUDGET)
     return int(ratio * tokens)
+
+
+def may_fit(characters: int, ratio: float | None, budget: int | None) -> bool:
+    """Whether input of this size might be within its budget, at a generous 16 characters a token."""
+    return ratio == 1 if ratio is not None else characters <= 16 * (budget or DEFAULT_LEAST_BUDGET)

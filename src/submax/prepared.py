@@ -8,16 +8,17 @@ from submax.account import Account, Untouched
 from submax.document import Context, as_documents
 from submax.engine import Engine
 from submax.errors import InputError
-from submax.features.costs import Costs, count_costs
+from submax.features.costs import Costs, costs_of, piece_texts
 from submax.features.extract import Features, extract
 from submax.fitting import Fitter
 from submax.jit import Bools, Ints
-from submax.options import Every, Kind, Weights, check_choice, check_size, resolve_budget
+from submax.options import Every, Kind, Weights, check_choice, check_size, may_fit, resolve_budget
 from submax.relevance.opinions import Judges
 from submax.relevance.score import score
-from submax.result import KeptDocument, Result, Span
+from submax.result import KeptDocument, Result
 from submax.selection.packing import Task
 from submax.selection.weighing import weigh
+from submax.text.background import count_soon
 from submax.text.reader import reader
 from submax.text.source import join
 from submax.units.cuts import loosen_record
@@ -42,8 +43,14 @@ class Prepared:
         self._engine, self._kind = engine, kind
         self._analysis: _Analysis | None = None
         self._source = join(as_documents(context))
-        self.original_tokens: int = engine.count([self._source.text])[0] if self._source.text else 0
+        self._tokens: int | None = None if self._source.text else 0
+
+    @property
+    def original_tokens(self) -> int:
         """The tokens of the uncompressed context."""
+        if self._tokens is None:
+            (self._tokens,) = self._engine.count([self._source.text])
+        return self._tokens
 
     def compress(
         self,
@@ -60,6 +67,8 @@ class Prepared:
                 f"the query must be a string or None, not {type(query).__name__}: name ratio= and budget="
             )
         rules = as_patterns(keep)
+        if self._source.text and not may_fit(len(self._source.text), ratio, budget):
+            self._analyse()  # which counts the input meanwhile
         budget = resolve_budget(self.original_tokens, ratio, budget)
         if self.original_tokens <= budget:
             return self._unchanged(budget)
@@ -74,14 +83,17 @@ class Prepared:
 
     def _analyse_anew(self, loose_record: int | None = None) -> _Analysis:
         engine, text = self._engine, self._source.text
+        whole = count_soon(engine.count, [text], len(text)) if self._tokens is None else None
         chars = reader(text)
         layout = split(self._source, chars, self._kind)
         if loose_record is not None:
             layout = loosen_record(text, chars, layout, loose_record)
+        tokens = count_soon(engine.count, piece_texts(text, chars.chars, layout), len(text))
         features = extract(text, chars, layout, engine.static, engine.encoder)
         candidates = features.units & ~features.repeats.copies
-        costs = count_costs(text, layout, engine.count, engine.marker_tokens)
-        return _Analysis(layout, features, costs, candidates)
+        if whole is not None:
+            (self._tokens,) = whole()
+        return _Analysis(layout, features, costs_of(layout, tokens(), engine.marker_tokens), candidates)
 
     def _fitter(self, analysis: _Analysis, query: str, budget: int, required: Ints) -> tuple[Fitter, bool]:
         """The problem that a query poses, and whether any of its words was found."""
@@ -134,9 +146,7 @@ class Prepared:
     def _unchanged(self, budget: int) -> Result:
         source, tokens = self._source, self.original_tokens
         documents = tuple(
-            KeptDocument(
-                index, d.text, d.title, d.id, d.metadata, (Span(index, 0, len(d.text)),) if d.text else ()
-            )
+            KeptDocument(index, d.text, d.title, d.id, d.metadata, (0, len(d.text)) if d.text else ())
             for index, d in enumerate(source.documents)
             if d.text or d.title
         )

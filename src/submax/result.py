@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any, Literal, NamedTuple
 
 from submax.document import Document
@@ -24,7 +25,12 @@ class KeptDocument:
     title: str | None
     id: str | int | None
     metadata: Mapping[str, Any] | None
-    spans: tuple[Span, ...]
+    _edges: tuple[int, ...] = field(repr=False)  # a start and an end for each span
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """The slices of the document's text that were kept, in order."""
+        return tuple(map(Span, repeat(self.index), self._edges[::2], self._edges[1::2]))
 
 
 Reason = Literal["fits", "pinned", "selected", "needed", "cut", "repeat", "price", "budget"]

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Bools, Ints, index, step
-from submax.ragged import Ragged, row
-from submax.text.tokens import Counter
+from submax.jit import Bools, Chars, Ints, index, step
+from submax.ragged import Ragged, empty_ragged, row
 from submax.units.pieces import Layout
 
 
@@ -25,21 +24,20 @@ class Shown(NamedTuple):
     added: Ints  # the pieces that the latest `show` added
 
 
-def count_costs(text: str, layout: Layout, count: Counter, markers: Ints) -> Costs:
-    """Count each piece with its white space, where a tokenizer would put it. `markers` is by `Gap`."""
-    pieces = layout.pieces
-    starts = pieces["start"].tolist()
-    edges = [start - (text[start - 1 : start] == " ") for start in starts]
-    edges.append(len(text))
-    tokens = np.array(count([text[start:end] for start, end in pairwise(edges)]), np.int32)
-    ties = layout.ties[layout.ties[:, 0].argsort(kind="stable")]
-    tie_offsets = ties[:, 0].searchsorted(np.arange(len(pieces) + 1)).astype(np.int32)
-    return Costs(
-        np.maximum(tokens, 1),
-        markers[pieces["gap"]],
-        pieces["parent"].copy(),
-        Ragged(tie_offsets, ties[:, 1].copy()),
-    )
+def piece_texts(text: str, chars: Chars, layout: Layout) -> list[str]:
+    """Each piece with its white space, where a tokenizer would put it: a space before, and the rest after."""
+    starts = layout.pieces["start"]
+    edges = starts - (chars[starts - 1] == ord(" ")) * (starts > 0)
+    return [text[start:end] for start, end in pairwise([*edges.tolist(), len(text)])]
+
+
+def costs_of(layout: Layout, tokens: list[int], markers: Ints) -> Costs:
+    """`tokens` counts the `piece_texts`, and `markers` is by `Gap`."""
+    pieces, ties = layout.pieces, empty_ragged(len(layout.pieces), 0)
+    if len(layout.ties):
+        owners, needed = layout.ties[layout.ties[:, 0].argsort(kind="stable")].T
+        ties = Ragged(owners.searchsorted(np.arange(len(pieces) + 1)).astype(np.int32), needed.copy())
+    return Costs(np.array(tokens, np.int32), markers[pieces["gap"]], pieces["parent"].copy(), ties)
 
 
 def nothing_shown(costs: Costs) -> Shown:

@@ -31,7 +31,7 @@ _SENTENCE = Role.SENTENCE.value
 
 class Repeats(NamedTuple):
     groups: Ints  # the first piece of each piece's group
-    copies: Bools  # whether a sentence repeats an earlier one to the letter
+    copies: Bools  # whether a sentence repeats an earlier one to the letter, under the same words
 
 
 class _Index(NamedTuple):
@@ -147,7 +147,8 @@ def _group(
         if entry == known:
             firsts[entry] = piece
         elif _same_letters(text, pieces, index(firsts[entry]), piece):
-            repeats.groups[piece], repeats.copies[piece] = repeats.groups[firsts[entry]], True
+            repeats.groups[piece] = repeats.groups[firsts[entry]]
+            repeats.copies[piece] = seen.contexts[piece] == seen.contexts[firsts[entry]]
             continue
 
         for term in row(terms.bags, piece):

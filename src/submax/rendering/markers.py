@@ -70,12 +70,16 @@ class Markers:
         self._text, self._pieces, self._gaps = text, pieces, pieces["gap"].tobytes()
         self._parents, self._templates = pieces["parent"], pieces["template"]
         self._marks_in: defaultdict[int, int] = defaultdict(int)  # by JSON object
+        self._ellipses: dict[tuple[str, str], str] = {}  # by the white space around them
 
-    def mark(self, cut: Cut) -> str:
-        """The text that replaces a cut and the white space around it."""
-        gaps = self._gaps[cut.first : cut.last]
+    def mark(self, first: int, last: int, before: str, after: str) -> str:
+        """The text that replaces a `Cut` and the white space around it."""
+        gaps = self._gaps[first:last]
         if not gaps.lstrip(_UNCOUNTED) or gaps[0] == _STRING:
-            return _spaced(ELLIPSIS, cut)
+            if (spaces := (before, after)) not in self._ellipses:
+                self._ellipses[spaces] = _spaced(ELLIPSIS, Cut(first, last, before, after))
+            return self._ellipses[spaces]
+        cut = Cut(first, last, before, after)
         if gaps[0] in _INSIDE_JSON:
             return f"{cut.before}{self._siblings(cut)}{cut.after}"
         return self._mixed(cut, gaps) if gaps.lstrip(_FAMILIES[gaps[0]]) else self._counted(cut)

@@ -116,9 +116,7 @@ def _ids(name: str, values: Iterable[int], limit: int) -> Ints:
 def _vectors(vectors: ArrayLike | None, n: int) -> Floats:
     numbers = np.zeros((n, 0)) if vectors is None else _numbers("vectors", vectors)
     if numbers.ndim != 2 or len(numbers) != n:
-        raise InputError(
-            f"vectors must have one row for each of {n} units, not the shape {numbers.shape}"
-        )
+        raise InputError(f"vectors must have one row for each of {n} units, not the shape {numbers.shape}")
     return numbers.astype(np.float32)
 
 

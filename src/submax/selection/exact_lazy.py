@@ -14,29 +14,40 @@ from submax.selection.heap import Heap, empty_heap, pop, push, rekey_top, top
 from submax.selection.objective import State, add, gain, state_of
 from submax.selection.problem import Problem, Solution, density, profit, recorded
 
-TIE = 0.02
+TIE = 0.1
 """Once patience has run out, a density this close to the highest bound counts as the highest."""
+_MARGIN = 1.001  # for rounding
 
 
 class _Path(NamedTuple):
     units: Ints
     values: Doubles  # U - l of each prefix
+    ceilings: Doubles  # at each prefix, no density was higher
     first_gains: Doubles  # each unit's gain at the start: a bound at every prefix
     gains: Doubles  # each unit's latest gain ...
     seen: Ints  # ... and the length of the prefix that it was computed at
 
 
 def exact_lazy(problem: Problem, patience: float) -> Solution:
-    """Run RGM. After `patience` evaluations per unit, the guarantee relaxes to 1/2 - TIE.
+    """Run RGM. After `patience` evaluations, the guarantee relaxes to 1/2 - TIE.
 
     Thousands of near-ties, as in templated records, all go stale at each step, and telling them
     apart takes quadratic time.
     """
     n = len(problem.costs)
-    path = _Path(np.empty(n, np.int32), np.zeros(n + 1), np.zeros(n), np.empty(n), np.zeros(n, np.int32))
+    path = _Path(
+        np.empty(n, np.int32),
+        np.zeros(n + 1),
+        np.zeros(n + 1),
+        np.zeros(n),
+        np.zeros(n),
+        np.zeros(n, np.int32),
+    )
     objective, pinned = problem.objective, problem.pinned
-    length, spent = _extend(problem, state_of(objective, pinned), empty_heap(n), path, float(patience * n))
-    prefix, addition, more = _augment(problem, state_of(objective, pinned), empty_heap(n), path, length)
+    length, spent = _extend(problem, state_of(objective, pinned), empty_heap(n), path, float(patience))
+    first = _first_chance(problem, path, length)
+    state = state_of(objective, np.concatenate((pinned, path.units[:first])))
+    prefix, addition, more = _augment(problem, state, empty_heap(n), path, first, length)
     return recorded(path.units, prefix, addition, spent + more)
 
 
@@ -63,6 +74,7 @@ def _extend(problem: Problem, state: State, heap: Heap, path: _Path, limit: floa
             if evaluations <= limit or fresh < (1 - TIE) * heap.keys[0]:
                 rekey_top(heap, fresh)
                 continue
+        path.ceilings[length] = heap.keys[0]
         pop(heap)
         add(problem.objective, state, unit)
         room -= problem.costs[unit]
@@ -73,15 +85,39 @@ def _extend(problem: Problem, state: State, heap: Heap, path: _Path, limit: floa
 
 
 @kernel
-def _augment(problem: Problem, state: State, heap: Heap, path: _Path, length: int) -> tuple[int, int, int]:
+def _first_chance(problem: Problem, path: _Path, length: int) -> int:
+    """The first prefix at which step 1 might reach the path's final value.
+
+    Where no density is above p, a unit's U(e|S) - l(e) is at most p c(e) + l(e).
+    """
+    cost = price = 0.0
+    for unit in range(len(path.units)):
+        if problem.costs[unit] <= problem.budget:
+            cost, price = max(cost, problem.costs[unit]), max(price, problem.objective.prices[unit])
+    prefix = 0
+    while (
+        prefix < length
+        and path.values[prefix] + _MARGIN * (path.ceilings[prefix] * cost + price) < path.values[length]
+    ):
+        prefix += 1
+    return prefix
+
+
+@kernel
+def _augment(
+    problem: Problem, state: State, heap: Heap, path: _Path, first: int, length: int
+) -> tuple[int, int, int]:
     """Step 1, at those prefixes where a bound from the same or an earlier prefix leaves it a chance."""
     for unit in range(len(path.units)):
-        if profit(problem, unit, path.first_gains[unit]) > 0:
-            push(heap, profit(problem, unit, path.first_gains[unit]), unit)
-        path.seen[unit] = 0
+        if path.seen[unit] > first:
+            path.gains[unit], path.seen[unit] = path.first_gains[unit], 0
+        if not state.chosen[unit] and profit(problem, unit, path.gains[unit]) > 0:
+            push(heap, profit(problem, unit, path.gains[unit]), unit)
     room, evaluations = problem.budget, 0
+    for prefix in range(first):
+        room -= problem.costs[path.units[prefix]]
     best_value, best_prefix, best_addition = path.values[length], length, -1
-    for prefix in range(length + 1):
+    for prefix in range(first, length + 1):
         while heap.size[0] and path.values[prefix] + heap.keys[0] >= best_value:
             unit = top(heap)
             if state.chosen[unit] or problem.costs[unit] > room:

@@ -4,6 +4,7 @@ U(S) = weight of the terms in S + diversity * logdet(I + Z_S Z_S^T) + each group
 """
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -35,13 +36,18 @@ class State(NamedTuple):
     scratch: Floats
 
 
+@lru_cache(maxsize=4)
+def _identity(d: int) -> Floats:
+    return np.eye(d, dtype=np.float32)
+
+
 def state_of(objective: Objective, units: Ints) -> State:
     """The state of the set `units`."""
     n, d = objective.vectors.shape
     state = State(
         np.zeros(n, np.bool_),
         objective.term_weights.copy(),
-        np.eye(d, dtype=np.float32),
+        _identity(d).copy(),
         np.zeros(n),
         np.empty(d, np.float32),
     )

@@ -9,16 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from submax.features.costs import Costs, Shown, cost_to_show, nothing_shown, show
-from submax.jit import Bools, Doubles, Ints, index, kernel
+from submax.jit import Bools, Doubles, Ints, index, kernel, step
 from submax.options import Solver
-from submax.selection.exact_lazy import TIE
 from submax.selection.heap import Heap, empty_heap, pop, push, rekey_top, top
 from submax.selection.objective import Objective, State, add, gain, state_of
 from submax.selection.problem import Problem
 from submax.selection.solvers import solve
 
-PATIENCE = 24
-"""Evaluations per unit, after which the lazy solver stops telling near-ties apart."""
+PATIENCE = 50_000
+"""Evaluations after which the lazy solver stops telling near-ties apart. 100,000 tokens take about half."""
+_CLOSE = 0.1
+"""Filling takes a unit whose density is within this share of the highest bound."""
+_MOST_MISFITS = 100
+"""Once this many units in a row do not fit, the budget is full."""
 
 
 class Task(NamedTuple):
@@ -88,25 +91,33 @@ def fill(task: Task, packing: Packing, allowance: int) -> Packing:
     return Packing(np.concatenate((packing.order, added[:count])), shown.mask, allowance - room)
 
 
+@step
+def _density(task: Task, state: State, piece: int, cost: int) -> float:
+    return float(gain(task.objective, state, piece) - task.objective.prices[piece]) / max(cost, 1)
+
+
 @kernel
 def _fill(task: Task, state: State, shown: Shown, heap: Heap, room: int, added: Ints) -> tuple[int, int]:
     for piece in range(len(added)):
-        if task.candidates[piece]:
-            push(heap, np.inf, piece)
-    count = 0
-    while heap.size[0] and heap.keys[0] > 0:
+        if task.candidates[piece] and not shown.mask[piece]:
+            cost = cost_to_show(task.costs, shown, piece)
+            if cost <= room:
+                push(heap, _density(task, state, piece, cost), piece)
+    count = misfits = 0
+    while heap.size[0] and heap.keys[0] > 0 and misfits < _MOST_MISFITS:
         piece = top(heap)
         cost = cost_to_show(task.costs, shown, piece)
         if shown.mask[piece] or cost > room:
             pop(heap)
+            misfits += cost > room
             continue
-        fresh = (gain(task.objective, state, piece) - task.objective.prices[piece]) / max(cost, 1)
-        if fresh < (1 - TIE) * heap.keys[0]:
+        fresh = _density(task, state, piece, cost)
+        if fresh < (1 - _CLOSE) * heap.keys[0]:
             rekey_top(heap, fresh)
             continue
         pop(heap)
         add(task.objective, state, piece)
         room -= show(task.costs, shown, piece)[0]
         added[count] = piece
-        count += 1
+        count, misfits = count + 1, 0
     return count, room

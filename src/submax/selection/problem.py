@@ -10,8 +10,6 @@ The best recorded set Q has U(Q) - l(Q) >= U(O) / 2 - l(O) for every feasible O.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from submax.jit import Doubles, Ints, step
 from submax.selection.objective import Objective
 
@@ -42,5 +40,5 @@ def density(problem: Problem, unit: int, gain: float) -> float:
 
 def recorded(path: Ints, prefix: int, addition: int, evaluations: int) -> Solution:
     """A recorded set: a prefix of the greedy path, and one more unit unless that is -1."""
-    units = path[:prefix] if addition < 0 else np.append(path[:prefix], np.int32(addition))
-    return Solution(units, evaluations)
+    path[prefix : prefix + 1] = addition
+    return Solution(path[: prefix + (addition >= 0)], evaluations)

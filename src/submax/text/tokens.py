@@ -58,6 +58,10 @@ def _named(name: str) -> Counter:
     return _hugging_face(path.read_text("utf-8", "replace"))
 
 
+def is_built_in(count: Counter) -> bool:
+    return isinstance(count, partial) and count.func is _count_built_in
+
+
 def _count_built_in(name: str, texts: list[str]) -> list[int]:
     counts: list[int]
     try:

@@ -12,8 +12,9 @@ from submax.units.pieces import Gap, Layout, Pieces, Role
 from submax.units.prose import expand
 
 _UNSPACED = r"[\p{Ideographic}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}]"
-# One grapheme of an unspaced script, or a word. What runs past 40 graphemes is no word.
-_WORD = regex.compile(rf"(?={_UNSPACED})\X|(?:(?!\s|{_UNSPACED})\X){{1,40}}")
+_LINK = r"!?\[[^\[\]]*+\]\([^)]*+\)\S*"
+# A link, one grapheme of an unspaced script, or a word. What runs past 40 graphemes is no word.
+_WORD = regex.compile(rf"{_LINK}|(?={_UNSPACED})\X|(?:(?!\s|{_UNSPACED})\X){{1,40}}")
 # The same inside a JSON string, where an escape, or a pair of them, is one character.
 _ESCAPED_WORD = regex.compile(
     rf"(?={_UNSPACED})\X|(?:\\u[dD][89abAB]..\\u....|\\u....|\\[^ntr]|(?![\s\\]|{_UNSPACED})\X){{1,40}}|\\."
