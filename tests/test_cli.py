@@ -32,10 +32,8 @@ def path(tmp_path, handbook, monkeypatch):
 def test_text_goes_to_standard_output_and_a_summary_to_standard_error(handbook):
     done = run("compress", *QUERY, "--budget", 40, text=handbook, LC_ALL="C", PYTHONUTF8="0")
     assert "£18" in done.stdout
-    assert (
-        done.stderr
-        == f"submax: kept {count(done.stdout)} of {count(handbook)} tokens ({count(done.stdout) / count(handbook):.0%})\n"
-    )
+    kept, whole = count(done.stdout), count(handbook)
+    assert done.stderr == f"submax: kept {kept} of {whole} tokens ({kept / whole:.0%})\n"
 
 
 def test_json_gives_the_whole_result(path, handbook, capsys):

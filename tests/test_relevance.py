@@ -118,20 +118,48 @@ def test_identical_sentences_are_kept_once():
 @pytest.mark.parametrize(
     ("query", "answer", "others"),
     [
-        ("渡轮几点出发？", "渡轮每天八点出发。", "岛上有一座灯塔。海鸟在五月筑巢。商店下午关门。村里只有一家旅馆。"),
-        ("フェリーは何時に出ますか", "フェリーは八時に出ます。", "島には灯台があります。海鳥は五月に巣を作ります。店は午後に閉まります。"),
-        ("여객선은 언제 출발합니까?", "여객선이 여덟 시에 출발한다. ", "섬에는 등대가 있다. 바닷새는 오월에 둥지를 튼다. 가게는 오후에 닫는다. "),
-        ("Когда отправление парома?", "Паром отправляется в восемь. ", "На острове есть маяк. Птицы гнездятся в мае. Магазин закрыт днём. "),
-        ("متى تغادر السفينة؟", "تغادر سفينة الركاب في الثامنة. ", "في الجزيرة منارة قديمة. تعشش الطيور في مايو. يغلق المتجر ظهرا. "),
-        ("नौका कब चलती है?", "नौका आठ बजे चलती है। ", "द्वीप पर एक मीनार है। पक्षी मई में आते हैं। दुकान दोपहर में बंद होती है। "),
-        ("Wann legt die Fahre ab?", "Die Fähre legt um acht ab. ", "Die Insel hat einen Turm. Die Vögel nisten im Mai. Der Laden schließt früh. "),
+        (
+            "渡轮几点出发？",
+            "渡轮每天八点出发。",
+            "岛上有一座灯塔。海鸟在五月筑巢。商店下午关门。村里只有一家旅馆。",
+        ),
+        (
+            "フェリーは何時に出ますか",
+            "フェリーは八時に出ます。",
+            "島には灯台があります。海鳥は五月に巣を作ります。店は午後に閉まります。",
+        ),
+        (
+            "여객선은 언제 출발합니까?",
+            "여객선이 여덟 시에 출발한다. ",
+            "섬에는 등대가 있다. 바닷새는 오월에 둥지를 튼다. 가게는 오후에 닫는다. ",
+        ),
+        (
+            "Когда отправление парома?",
+            "Паром отправляется в восемь. ",
+            "На острове есть маяк. Птицы гнездятся в мае. Магазин закрыт днём. ",
+        ),
+        (
+            "متى تغادر السفينة؟",
+            "تغادر سفينة الركاب في الثامنة. ",
+            "في الجزيرة منارة قديمة. تعشش الطيور في مايو. يغلق المتجر ظهرا. ",
+        ),
+        (
+            "नौका कब चलती है?",
+            "नौका आठ बजे चलती है। ",
+            "द्वीप पर एक मीनार है। पक्षी मई में आते हैं। दुकान दोपहर में बंद होती है। ",
+        ),
+        (
+            "Wann legt die Fahre ab?",
+            "Die Fähre legt um acht ab. ",
+            "Die Insel hat einen Turm. Die Vögel nisten im Mai. Der Laden schließt früh. ",
+        ),
     ],
-)  # fmt: skip
+)
 def test_any_language_needs_no_flag(mode, query, answer, others):
     assert answer.strip() in compress(others + answer + others, query, ratio=0.25, mode=mode).text
 
 
-def test_with_no_query_every_topic_is_heard_before_any_repeats(handbook):
+def test_with_no_query_a_repeated_line_is_not_taken_for_the_theme(handbook):
     result = compress(handbook + "\n" + "The ferry is late again today. " * 60, ratio=0.3)
     assert result.text.count("late again") <= 1
     assert "Skerrow is an imaginary island" in result.text

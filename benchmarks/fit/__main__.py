@@ -28,7 +28,7 @@ def fit_query(questions: list[lessons.Lesson]) -> dict[str, Network]:
         follow_links(lesson.features, query, matches, judge(direct, signals, lesson.features.units), signals)
     return {
         "direct": direct,
-        "linked": train(questions, [as_matrix(signals) for signals, _ in described], 32, 3e-4),
+        "linked": train(questions, [as_matrix(signals) for signals, _ in described], 40, 3e-4),
     }
 
 

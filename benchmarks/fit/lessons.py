@@ -15,7 +15,7 @@ from submax.evaluation.rows import Row
 from submax.evaluation.words import phrase, words
 from submax.features.extract import Features
 
-QUESTIONS = {"hotpotqa": 3, "2wiki": 1.2, "musique": 0.8, "nq20": 2, "xquad": 2, "qmsum": 0.6}
+QUESTIONS = {"hotpotqa": 4, "2wiki": 2, "musique": 0.8, "nq20": 2, "xquad": 2, "qmsum": 0.6}
 SUMMARIES = {"pubmed": 1, "multi_news": 1, "vcsum": 1}
 """Each set's weight in the loss."""
 LOOKUPS = 0.7

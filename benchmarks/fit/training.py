@@ -7,6 +7,8 @@ from benchmarks.fit.lessons import Lesson
 from submax.relevance.networks import Network
 
 STEPS = 250
+JITTER = 0.2
+"""Each signal is scaled at random for each context, so that no network leans on one alone."""
 
 
 def train(
@@ -45,7 +47,9 @@ def train(
     optimiser = torch.optim.Adam(parts, 0.1, betas=(0.9, 0.98))
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, STEPS)
     for _ in range(STEPS):
-        logits = (x @ linear + torch.relu(x @ hidden.T + biases) @ output).double() + fixed
+        noise = 1 + JITTER * torch.randn(len(lessons), x.shape[1])
+        seen = x * noise[lesson_of]
+        logits = (seen @ linear + torch.relu(seen @ hidden.T + biases) @ output).double() + fixed
         log_chances = (
             logits
             - torch.zeros(len(lessons), dtype=torch.double)

@@ -91,6 +91,7 @@ def _http(mode: str, resources: ExitStack) -> Call:
 
 def _langchain(mode: str, _: ExitStack) -> Call:
     from langchain_core.documents import Document
+
     from submax.integrations.langchain import SubmaxCompressor
 
     compress = SubmaxCompressor(ratio=RATIO, compressor=mode).compress_documents
@@ -99,6 +100,7 @@ def _langchain(mode: str, _: ExitStack) -> Call:
 
 def _llamaindex(mode: str, _: ExitStack) -> Call:
     from llama_index.core.schema import NodeWithScore, TextNode
+
     from submax.integrations.llamaindex import SubmaxPostprocessor
 
     compress = SubmaxPostprocessor(ratio=RATIO, compressor=mode).postprocess_nodes
@@ -110,6 +112,7 @@ def _llamaindex(mode: str, _: ExitStack) -> Call:
 def _haystack(mode: str, _: ExitStack) -> Call:
     os.environ["HAYSTACK_TELEMETRY_ENABLED"] = "False"
     from haystack import Document
+
     from submax.integrations.haystack import SubmaxCompressor
 
     compress = SubmaxCompressor(ratio=RATIO, compressor=mode).run

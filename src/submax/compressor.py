@@ -15,6 +15,7 @@ from submax.options import Kind, Mode, Solver, Weights, check_size
 from submax.parallel import count_workers
 from submax.prepared import Prepared
 from submax.result import Result
+from submax.samples import SAMPLES
 from submax.text.tokens import BUILT_IN, Tokenizer, counter
 from submax.units.keep import Keep, as_patterns
 
@@ -170,7 +171,7 @@ class Compressor:
     def warm_up(self) -> None:
         """Load the models and compiled code now, so that the first real call does not wait for them."""
         for query in ("Which call waits?", None):
-            self.compress("Models load once. No later call waits for them. " * 4, query, ratio=0.6)
+            self.compress(SAMPLES, query, ratio=0.5).explain()
 
 
 def _anchored(value: T | str | Path) -> T | str:

@@ -150,3 +150,10 @@ def test_random_markdown_keeps_its_structure(seed):
     assert fences[::2] == fences[1::2]
     assert text.count("[See ") == text.count('Two")') == sum(link in text for link in page.links)
     assert all(row.endswith("| Big. Old |") for row in re.findall(r"^\| u\d+x.*", text, re.MULTILINE))
+
+
+def test_a_sentence_that_is_cut_short_keeps_its_link_whole():
+    text = "See [the long guide to mills. Part one of many](https://example.org/a) for all the rest of it."
+    for budget in range(4, 22):
+        kept = submax.compress(text, "guide", budget=budget, mode="fast").text
+        assert "[the" not in kept or "(https://example.org/a)" in kept

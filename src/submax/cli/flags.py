@@ -28,7 +28,7 @@ def add_content_flags(parser: argparse.ArgumentParser) -> None:
         "--keep-regex",
         dest="keep",
         action="append",
-        type=_pattern,
+        type=pattern,
         metavar="REGEX",
         help="the same, for a pattern",
     )
@@ -73,7 +73,7 @@ def compressor_from(arguments: argparse.Namespace) -> "Compressor":
     )
 
 
-def _pattern(text: str) -> re.Pattern[str]:
+def pattern(text: str) -> re.Pattern[str]:
     try:
         return re.compile(text)
     except re.error as error:

@@ -26,8 +26,9 @@ class Shown(NamedTuple):
 
 def piece_texts(text: str, chars: Chars, layout: Layout) -> list[str]:
     """Each piece with its white space, where a tokenizer would put it: a space before, and the rest after."""
-    starts = layout.pieces["start"]
-    edges = starts - (chars[starts - 1] == ord(" ")) * (starts > 0)
+    starts = layout.pieces["start"].astype(np.intp)
+    edges = starts - (chars.take(starts - 1, mode="clip") == ord(" "))
+    edges[:1] = 0
     return [text[start:end] for start, end in pairwise([*edges.tolist(), len(text)])]
 
 

@@ -20,6 +20,7 @@ _LONGEST_WORD = 24
 _SIGNS: Bytes = np.random.default_rng(0).choice(np.array([-1, 1], np.int8), (4096, WIDTH)) * np.int8(
     LENGTH / math.sqrt(WIDTH)
 )
+_NARROW_SIGNS = _SIGNS[:, :DIVERSITY_WIDTH].copy()
 
 
 def term_vectors(
@@ -28,7 +29,7 @@ def term_vectors(
     """The model's vector for each term that it can spell, and for any other a hashed one, or zeros."""
     codes = terms.table.keys[: len(terms.counts)] % np.uint64(len(_SIGNS))
     if model is None:
-        return _SIGNS[:, :DIVERSITY_WIDTH].take(codes.view(np.int64), axis=0)
+        return _NARROW_SIGNS.take(codes.view(np.int64), axis=0)
     vectors = _SIGNS.take(codes.view(np.int64), axis=0) if hashed else np.zeros((len(codes), WIDTH), np.int8)
     _look_up(text, words, terms, model, vectors, np.empty(WIDTH, np.float32))
     return vectors

@@ -24,17 +24,26 @@ class Matches(NamedTuple):
     titled: Masks  # by piece: its near matches and its label's
     passage_exact: Masks
     passage_near: Masks
+    subject_exact: Masks
     subject: Floats  # by passage: the share of its subject that the query names
+
+
+class _ByTerm(NamedTuple):
+    rarity: Floats
+    rivals: Floats
+    heat: Floats
 
 
 def match_directly(features: Features, query: Query) -> tuple[Signals, Matches]:
     n, passages = len(features.pieces), features.passages
     count = len(passages.offsets) - 1
     exact, near, titled = np.zeros((3, n), np.int64)
-    passage_exact, passage_near = np.zeros((2, count), np.int64)
-    matches = Matches(exact, near, titled, passage_exact, passage_near, np.zeros(count, np.float32))
-    signals, (rarity, heat) = np.zeros(n, QUERY_SIGNALS), np.zeros((2, len(query.weights)), np.float32)
-    _describe(features.words, features.terms, passages, features.units, query, matches, signals, rarity, heat)
+    passage_exact, passage_near, subject_exact = np.zeros((3, count), np.int64)
+    matches = Matches(
+        exact, near, titled, passage_exact, passage_near, subject_exact, np.zeros(count, np.float32)
+    )
+    signals, by_term = np.zeros(n, QUERY_SIGNALS), _ByTerm(*np.zeros((3, len(query.weights)), np.float32))
+    _describe(features.words, features.terms, passages, features.units, query, matches, signals, by_term)
     return signals, matches
 
 
@@ -100,35 +109,48 @@ def _describe_unit(
 
 
 @step
+def _match_subjects(passages: Passages, query: Query, matches: Matches, rivals: Floats) -> None:
+    """`rivals` gets, for each query term, the weight of the best subject that has it."""
+    for passage in range(len(matches.subject)):
+        for item in range(passages.subjects.offsets[passage], passages.subjects.offsets[passage + 1]):
+            bit = query.exact[passages.subjects.items[item]]
+            matches.subject[passage] += passages.shares[item] * (bit != 0)
+            matches.subject_exact[passage] |= bit
+        weight = _subject_weight(query, matches, passage)
+        for bit in range(len(rivals) if weight else 0):
+            rivals[bit] = max(rivals[bit], np.float32(weight * (matches.subject_exact[passage] >> bit & 1)))
+
+
+@step
+def _subject_weight(query: Query, matches: Matches, passage: int) -> float:
+    return float(matches.subject[passage]) ** 2 * mass(query.weights, matches.subject_exact[passage])
+
+
+@step
 def _describe_passage(
     passages: Passages,
     units: Bools,
     query: Query,
     matches: Matches,
     signals: Signals,
-    rarity: Floats,
+    by_term: _ByTerm,
     passage: int,
 ) -> None:
-    subject, subject_mask = 0.0, 0
-    for item in range(passages.subjects.offsets[passage], passages.subjects.offsets[passage + 1]):
-        bit = query.exact[passages.subjects.items[item]]
-        subject += passages.shares[item] * (bit != 0)
-        subject_mask |= bit
-    matches.subject[passage] = subject
     first, last = index(passages.offsets[passage]), index(passages.offsets[passage + 1])
     exact, weights, best = matches.passage_exact[passage], query.weights, np.float32(0)
-    matched, by_rarity = mass(weights, exact), mass(rarity, exact)
-    near, subject_weight = (
-        mass(weights, matches.passage_near[passage] & ~exact),
-        subject * subject * mass(weights, subject_mask),
-    )
+    matched, by_rarity = mass(weights, exact), mass(by_term.rarity, exact)
+    near = mass(weights, matches.passage_near[passage] & ~exact)
+    subject, subject_weight, rival = matches.subject[passage], _subject_weight(query, matches, passage), 1e-9
+    for bit in range(len(weights) if subject else 0):
+        rival = max(rival, float(by_term.rivals[bit] * (matches.subject_exact[passage] >> bit & 1)))
     for piece in range(first, last):
         best = max(best, signals[piece].beyond_label * units[piece])
     place = 0
     for piece in range(first, last):
         out = signals[piece]
         out.passage, out.passage_rarity, out.passage_near = matched, by_rarity, near
-        out.subject, out.whole_subject, out.subject_weight = subject, subject**4, subject_weight
+        out.subject, out.subject_weight = subject, subject_weight
+        out.subject_relative = subject * subject_weight / rival
         out.behind_siblings = best - out.beyond_label
         out.first, out.early, out.passage_length = (
             place == 0,
@@ -143,7 +165,7 @@ def _describe_passage(
 
 
 @step
-def _weigh_by_passages(query: Query, matches: Matches, rarity: Floats) -> None:
+def _weigh_by_passages(matches: Matches, rarity: Floats) -> None:
     total = 1e-9
     for bit in range(len(rarity)):
         count = 0
@@ -177,8 +199,7 @@ def _describe(
     query: Query,
     matches: Matches,
     signals: Signals,
-    rarity: Floats,
-    heat: Floats,
+    by_term: _ByTerm,
 ) -> None:
     own = titled = near = np.float32(1e-6)
     for piece in range(len(signals)):
@@ -190,8 +211,9 @@ def _describe(
         out = signals[piece]
         out.own_relative, out.titled_relative, out.best = out.own / own, out.titled / titled, near
         out.near_relative /= near
-    _weigh_by_passages(query, matches, rarity)
+    _weigh_by_passages(matches, by_term.rarity)
+    _match_subjects(passages, query, matches, by_term.rivals)
     for passage in range(len(matches.subject)):
-        _describe_passage(passages, units, query, matches, signals, rarity, passage)
+        _describe_passage(passages, units, query, matches, signals, by_term, passage)
     for backwards in (False, True):
-        _sweep(query, matches, signals, heat, backwards)
+        _sweep(query, matches, signals, by_term.heat, backwards)

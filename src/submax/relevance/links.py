@@ -73,7 +73,7 @@ def _follow_mentions(
     passages: Passages, query: Query, matches: Matches, signals: Signals, by: _ByPassage, piece: int
 ) -> None:
     out, home = signals[piece], by.chance[passages.of_piece[piece]]
-    names_likely = leads_on = completed = 0.0
+    names_any = names_likely = leads_on = completed = 0.0
     for k in range(MENTIONS):
         target = passages.mentioned[piece, k]
         if target >= 0:  # naming what the query already names is no bridge
@@ -83,40 +83,45 @@ def _follow_mentions(
             by.named_by_unit[target] = max(by.named_by_unit[target], link * out.chance)
             by.named_by_passage[target] = max(by.named_by_passage[target], link * home)
             by.completes[target] = max(by.completes[target], together)
-            names_likely = max(names_likely, link * by.chance[target])
+            names_any, names_likely = max(names_any, link), max(names_likely, link * by.chance[target])
             leads_on, completed = max(leads_on, added * home), max(completed, together)
-    out.names_likely, out.leads_on, out.completed = names_likely, leads_on, completed
+    out.names_any, out.names_likely = names_any, names_likely
+    out.leads_on, out.completed = leads_on, completed
 
 
 @step
-def _share_names(
-    terms: Terms, passages: Passages, query: Query, names: _Leaders, signals: Signals, piece: int
+def _share_terms(
+    terms: Terms, passages: Passages, query: Query, holders: _Leaders, signals: Signals, piece: int
 ) -> None:
-    best = total = 0.0
+    best = names = words = 0.0
     for term in row(terms.bags, piece):
-        if terms.traits[term] & NAME and passages.holders[term] > 1 and not query.exact[term]:
-            heat = _elsewhere(names, index(term), index(passages.of_piece[piece])) / math.sqrt(
+        if passages.holders[term] > 1 and not query.exact[term]:
+            heat = _elsewhere(holders, index(term), index(passages.of_piece[piece])) ** 2 / (
                 passages.holders[term] - 1
             )
-            best, total = max(best, heat), total + heat * heat
-    signals[piece].shared_name, signals[piece].shared_names = best, total / (1 + total / 2)
+            if terms.traits[term] & NAME:
+                best, names = max(best, heat), names + heat
+            else:
+                words += heat
+    out = signals[piece]
+    out.shared_name, out.shared_names, out.shared_words = (
+        math.sqrt(best),
+        names / (1 + names / 2),
+        words / (1 + words / 2),
+    )
 
 
 @step
 def _gather(passages: Passages, signals: Signals, by: _ByPassage, passage: int) -> None:
     first, last = index(passages.offsets[passage]), index(passages.offsets[passage + 1])
-    names_likely = shared_name = np.float32(0)
+    shared_name = np.float32(0)
     for piece in range(first, last):
-        names_likely, shared_name = (
-            max(names_likely, signals[piece].names_likely),
-            max(shared_name, signals[piece].shared_name),
-        )
+        shared_name = max(shared_name, signals[piece].shared_name)
     for piece in range(first, last):
         out = signals[piece]
         out.passage_chance, out.completes = by.chance[passage], by.completes[passage]
         out.named_by_unit, out.named_by_passage = by.named_by_unit[passage], by.named_by_passage[passage]
-        out.passage_names_likely, out.passage_shared_name = names_likely, shared_name
-        out.chance_before = signals[piece - 1].chance if piece > first else 0
+        out.passage_shared_name = shared_name
         out.chance_after = signals[piece + 1].chance if piece + 1 < last else 0
 
 
@@ -128,7 +133,7 @@ def _follow(
     matches: Matches,
     signals: Signals,
     by: _ByPassage,
-    names: _Leaders,
+    holders: _Leaders,
     covered: _Leaders,
 ) -> None:
     likeliest = np.float32(1e-9)
@@ -137,8 +142,7 @@ def _follow(
         by.chance[passage] += chance * chance
         likeliest = max(likeliest, by.chance[passage])
         for term in row(terms.bags, piece):
-            if terms.traits[term] & NAME:
-                _offer(names, index(term), chance, passage)
+            _offer(holders, index(term), chance, passage)
         for bit in range(len(query.weights) if matches.titled[piece] else 0):
             if matches.titled[piece] >> bit & 1:
                 _offer(covered, bit, chance * chance, passage)
@@ -146,7 +150,7 @@ def _follow(
         by.chance[passage] = math.sqrt(by.chance[passage] / likeliest)
     for piece in range(len(signals)):
         _follow_mentions(passages, query, matches, signals, by, piece)
-        _share_names(terms, passages, query, names, signals, piece)
+        _share_terms(terms, passages, query, holders, signals, piece)
         left_open = 0.0
         for bit in range(len(query.weights) if matches.titled[piece] else 0):
             if matches.titled[piece] >> bit & 1:

@@ -58,10 +58,7 @@ def read_query(text: str, features: Features) -> Query:
         chars, words, terms, np.empty(len(terms.counts), np.int32), np.empty(len(terms.counts), np.float32)
     )
     traits = _weigh(asked, features.terms, len(features.pieces))
-    # Bits keep the query's order, so neighbouring bits make a phrase.
-    chosen = np.sort(
-        np.argsort(asked.weights * np.where(asked.matches < 0, -_ABSENT, -1), kind="stable")[:MOST_TERMS]
-    )
+    chosen = _weightiest(asked)
     vectors = np.zeros((0, WIDTH), np.float32)
     if features.model is not None:
         known = term_vectors(chars, words, terms, features.model, hashed=False)[chosen]
@@ -73,6 +70,14 @@ def read_query(text: str, features: Features) -> Query:
         asked, chosen, vectors, features.terms, features.term_vectors, query, np.empty(WIDTH, np.float32)
     )
     return query._replace(names=names)
+
+
+def _weightiest(asked: _Asked) -> Masks:
+    """The terms that get a bit. They keep the query's order, so neighbouring bits make a phrase."""
+    if len(asked.weights) <= MOST_TERMS:
+        return np.arange(len(asked.weights))
+    weights = asked.weights * np.where(asked.matches < 0, _ABSENT, 1)
+    return np.sort(np.argsort(-weights, kind="stable")[:MOST_TERMS])
 
 
 @step

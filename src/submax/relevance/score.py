@@ -14,7 +14,7 @@ from submax.relevance.query import read_query
 from submax.relevance.signals import Signals
 from submax.units.pieces import Role
 
-DIRECT_SHARE = 0.15
+DIRECT_SHARE = 0.1
 """The share of relevance that ignores links, in case the question has only one hop."""
 OPINION_SHARE = 0.4
 """The same, once a sentence model has corrected the direct match."""

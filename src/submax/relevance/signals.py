@@ -27,8 +27,8 @@ DIRECT = (
     "passage_rarity",  # the same, with terms weighed by how few passages have them
     "passage_near",  # what near words add to the passage
     "subject",  # how much of the passage's subject the query names
-    "whole_subject",
     "subject_weight",  # ... and how much of the query that is
+    "subject_relative",  # that, over the best of the subjects that use the same words
     "answers",  # has a new date if the query asks when, or a new number if it asks how many
     "new_names",  # if it asks who or where
     "first",  # in its passage
@@ -42,18 +42,18 @@ DIRECT = (
 LINKED = (
     "chance",  # from the direct signals, relative to the best unit's
     "log_chance",
-    "chance_before",
     "chance_after",
     "passage_chance",
     "named_by_unit",  # a likely unit names this passage's subject
     "named_by_passage",  # a unit of a likely passage does
     "completes",  # matched by this passage together with a unit that names it
     "names_likely",  # the unit names a likely passage's subject
-    "passage_names_likely",
+    "names_any",
     "leads_on",  # what a passage that the unit names adds to its match
     "completed",  # matched by the two together
     "shared_name",  # a rare name, not in the query, is also in a likely unit of another passage
     "shared_names",
+    "shared_words",  # the same, for rare words without a capital
     "passage_shared_name",
     "open",  # matched here, and left open by other passages
 )

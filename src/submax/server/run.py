@@ -1,6 +1,5 @@
 """From settings to a running server."""
 
-import json
 import socket
 import sys
 
@@ -14,21 +13,12 @@ from submax.server.settings import Settings
 _IDLE_SECONDS = 75
 """Longer than clients and load balancers keep an idle connection, so they never write to a closed one."""
 _GRACE_SECONDS = 30
-_SAMPLES = (
-    json.dumps(
-        [{"id": n, "text": "Loading takes time. No request should wait for it. " * 20} for n in (1, 2)]
-    ),
-    "".join(f"2025-01-01 00:00:{n:02} INFO step {n} is ready\n" for n in range(30)),
-    "".join(f"def step_{n}(value):\n    if value:\n        return {n}\n\n\n" for n in range(30)),
-    "".join(f"void step{n}(int value) {{\n  use(value);\n}}\n" for n in range(30)),
-)
-"""One of each kind of input that has compiled code of its own."""
 
 
 def serve(compressor: Compressor, settings: Settings) -> None:
     """Serve until interrupted. The first request is answered only once the models have loaded."""
     with listen(settings) as listener:
-        _warm_up(compressor)
+        compressor.warm_up()  # compiling holds the GIL, so in a request it would slow every open stream
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         url = f"http://{host}:{listener.getsockname()[1]}"
         print(f"submax: serving at {url} (open it for the playground)", file=sys.stderr, flush=True)
@@ -37,12 +27,6 @@ def serve(compressor: Compressor, settings: Settings) -> None:
             advice = f"set base_url to {url}/v1 (OpenAI) or {url} (Anthropic)"
             print(f"submax: {role} for {settings.upstream}: {advice}", file=sys.stderr, flush=True)
         web_server(compressor, settings).run([listener])
-
-
-def _warm_up(compressor: Compressor) -> None:
-    """Compiling holds the GIL, so doing it for a request would also slow every open stream."""
-    compressor.warm_up()
-    compressor.compress(_SAMPLES, ratio=0.5).explain()
 
 
 def listen(settings: Settings) -> socket.socket:

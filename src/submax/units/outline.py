@@ -96,6 +96,8 @@ class Outline:
         )  # NumPy joins records field by field
 
     def ties(self) -> Ints:
+        if not self._ties and not self._tie_batches:
+            return NO_TIES
         return np.concatenate([np.array(self._ties, np.int32).reshape(-1, 2), *self._tie_batches])
 
     def _flush(self) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from submax.cli.flags import _pattern, add_compressor_flags, add_content_flags, compressor_from
+from submax.cli.flags import add_compressor_flags, add_content_flags, compressor_from, pattern
 from submax.errors import InputError
 from submax.hub import hub_home
 from submax.options import check_size
@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--concurrency", type=_positive, default=4, metavar="N", help="calls to it at once (default: 4)")
     add("--reply-tokens", type=_positive, default=256, metavar="N", help="for a local reader (default: 256)")
     add("--prompt", type=_template, metavar="TEXT", help="your own prompt, with {context} and {query}")
-    add("--answer-regex", type=_pattern, metavar="REGEX", help="its last match in a reply is the answer")
+    add("--answer-regex", type=pattern, metavar="REGEX", help="its last match in a reply is the answer")
     add(
         "--bertscore", metavar="MODEL", help="also BERTScore, with an encoder such as FacebookAI/roberta-base"
     )
