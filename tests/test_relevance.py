@@ -96,7 +96,7 @@ def test_sentences_that_differ_in_one_fact_both_survive(handbook, mode, pair):
 def test_one_fact_in_other_words_is_kept_once(handbook, mode):
     wordings = [
         "The Penn Quarry opened for work in 1902.",
-        "It was in 1902 that the Penn Quarry first opened.",
+        "The year 1902 saw the Penn Quarry first opened.",
         "In 1902 work at the Penn Quarry opened at last.",
         "The Penn Quarry opened for work in 1902.",
     ]

@@ -48,7 +48,7 @@ class Weights:
     has its value in `Weights.QUERY`.
     """
 
-    coverage: float = 0.05
+    coverage: float = 0.1
     """Reward for each distinct term, once."""
     diversity: float = 0.02
     """Reward for units that point in new directions: the log-determinant."""

@@ -11,6 +11,7 @@ from submax.text.source import MOST_CHARACTERS
 from submax.units.sentences import LONGEST
 
 SPLITS = {
+    "ordinals": ["Die Brücke wurde am 28. Mai eröffnet.", "Er war damals 28.", "Sie kam im 19. Jahrhundert."],
     "abbreviations": ["Dr. Okoro met J. R. Hale at 5 p.m. on Main St. near the U.S. embassy.", "They left."],
     "decimals": ["Version 2.1.0 costs $3.50, or 1.5% more.", "That is fine."],
     "addresses": ["See https://example.org/a.b?c=d.E or write to a.b@example.org today.", "It is free."],

@@ -16,7 +16,7 @@ from submax.text.alphabet import (
     UPPER,
     WIDE_STOP,
 )
-from submax.text.lexicon import ABBREVIATION, FUNCTION, OPENER
+from submax.text.lexicon import ABBREVIATION, FUNCTION, OPENER, ORDINAL_CUE
 from submax.text.reader import Reader, can_cut, has, newlines, seek, skip, skip_back, word_traits
 
 LONGEST = 600
@@ -97,8 +97,12 @@ def _stops(text: Reader, start: int, stop: int, following: int, end: int) -> boo
     word = skip_back(text, start, stop, LETTER)
     if text.chars[stop] != _DOT or word == stop:
         return True
-    if word == start and stop - word < 4 and skip(text, word, stop, DIGIT) == stop:
-        return False  # the number of a list item
+    if stop - word < 4 and skip(text, word, stop, DIGIT) == stop:  # the number of a list item, or an ordinal
+        before = skip_back(text, start, word, SPACE)
+        return (
+            word > start
+            and not word_traits(text, skip_back(text, start, before, LETTER), before) & ORDINAL_CUE
+        )
     initial = stop - word == 1 and has(text, word, UPPER | LOWER)
     if initial or word_traits(text, word, stop) & ABBREVIATION:
         return has(text, following, UPPER) and _opens(text, following, end)
