@@ -1,4 +1,5 @@
 import io
+import os
 import re
 import subprocess
 import sys
@@ -177,3 +178,15 @@ def test_word_and_html_keep_headings_and_tables(load):
 
 def test_html_may_leave_its_items_unclosed(load):
     assert load(b"<!DOCTYPE html><ul>" + b"<li>oar" * 2000)[0].text == "\n".join(["- oar"] * 2000)
+
+
+def test_arguments_are_utf_8_under_an_ascii_locale(tmp_path, filler):
+    (tmp_path / "é.txt").write_text(" ".join([*filler(30), "Try the café.", "Or the crêpe."]), "utf-8")
+    flags = ["-q", "café", "--keep", "crêpe", "--budget", "18", "--mode", "fast"]
+    run = subprocess.run(
+        [sys.executable, "-m", "submax", "compress", tmp_path / "é.txt", *flags],
+        env={**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"},
+        capture_output=True,
+        check=True,
+    )
+    assert run.stdout.decode() == "é.txt\n[…] Try the café. Or the crêpe."

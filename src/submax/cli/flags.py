@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import sys
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, get_args
 
@@ -22,7 +23,12 @@ def add_size_flags(parser: argparse.ArgumentParser) -> None:
 
 def add_content_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--keep", action="append", default=[], metavar="TEXT", help="always keep units with this text"
+        "--keep",
+        action="append",
+        type=as_typed,
+        default=[],
+        metavar="TEXT",
+        help="always keep units with this text",
     )
     parser.add_argument(
         "--keep-regex",
@@ -73,9 +79,16 @@ def compressor_from(arguments: argparse.Namespace) -> "Compressor":
     )
 
 
+def as_typed(argument: str) -> str:
+    """An ASCII locale says nothing of other bytes, so they are read as UTF-8."""
+    if sys.getfilesystemencoding() != "ascii":
+        return argument
+    return argument.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
+
+
 def pattern(text: str) -> re.Pattern[str]:
     try:
-        return re.compile(text)
+        return re.compile(as_typed(text))
     except re.error as error:
         raise argparse.ArgumentTypeError(f"{text!r} is not a regular expression: {error}") from error
 

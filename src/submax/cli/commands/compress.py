@@ -8,7 +8,13 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from submax.cli.flags import add_compressor_flags, add_content_flags, add_size_flags, compressor_from
+from submax.cli.flags import (
+    add_compressor_flags,
+    add_content_flags,
+    add_size_flags,
+    as_typed,
+    compressor_from,
+)
 from submax.errors import InputError
 from submax.options import check_size
 from submax.report.terminal import table
@@ -20,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files", nargs="*", metavar="FILE", help="each is a document titled by its name; - is standard input"
     )
-    parser.add_argument("-q", "--query", help="what the text will be asked")
+    parser.add_argument("-q", "--query", type=as_typed, help="what the text will be asked")
     add_size_flags(parser)
     add_content_flags(parser)
     add_compressor_flags(parser)
@@ -40,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     compressor = compressor_from(arguments)
     documents, warnings = read_documents(arguments.files)
     result = compressor.compress(
-        documents,
+        [replace(document, title=document.title and as_typed(document.title)) for document in documents],
         arguments.query,
         ratio=arguments.ratio,
         budget=arguments.budget,
