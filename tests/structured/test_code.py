@@ -234,3 +234,11 @@ def test_every_code_pins_fenced_and_bare_code():
 def test_an_opening_comment_is_no_heading():
     parts = (f"def part{k}():\n    return '''\n<a>\n{k}\n</a>\n'''\n" for k in range(30))
     compile(squeeze("# Tests of the parser\n\nimport copy\n\n" + "\n".join(parts)), "output", "exec")
+
+
+@pytest.mark.parametrize("title", [None, "app.toml"])
+def test_a_setting_brings_its_section(title):
+    settings = ["".join(f"limit_{j} = {100 * k + j}\n" for j in range(60)) for k in range(3)]
+    config = "\n".join(f"[server.node{k}]\n{lines}" for k, lines in enumerate(settings))
+    text = compress([submax.Document(config, title)], "limit_30 130", budget=130, mode="fast").text
+    assert re.findall(r"node\d", text[: text.index("limit_30 = 130")])[-1] == "node1"

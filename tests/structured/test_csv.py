@@ -82,3 +82,10 @@ def test_every_record_pins_every_row():
         table.strip()
         in compress([prose, table], "ferry", ratio=0.4, keep=submax.Every.RECORD, mode="fast").text
     )
+
+
+def test_columns_padded_with_spaces_keep_their_header():
+    rows = [f"web-{k:02}   1/1     {'Evicted' if k == 33 else 'Running'}   {k}d" for k in range(70)]
+    header = "NAME     READY   STATUS    AGE"
+    text = compress("\n".join([header, *rows]), "evicted", budget=38, mode="fast").text
+    assert text == f"{header}\n[… 33 rows omitted]\n{rows[33]}\n[… 36 rows omitted]"

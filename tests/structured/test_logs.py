@@ -154,3 +154,9 @@ def test_a_match_keeps_the_file_name_above_it():
     files = (f"src/part{k}.py\n" + "".join(f"{n}:call(f{k}x{n})\n" for n in range(1, 9)) for k in range(20))
     text = compress("\n".join(files), "f7x5", budget=45, mode="fast").text
     assert re.search(r"src/part7.py\n([\d[].*\n)*5:call\(f7x5\)\n", text)
+
+
+@pytest.mark.parametrize("form", ["GET /users/{} {} 12ms", "user={} status={}", '"GET /{} HTTP/1.1" {} 12'])
+def test_a_rare_http_status_is_no_repeat(form):
+    lines = [f"2024-03-01 10:00:00 INFO {form.format(k, 503 if k == 150 else 200)}" for k in range(300)]
+    assert lines[150] in compress("\n".join(lines), ratio=0.05, mode="fast").text

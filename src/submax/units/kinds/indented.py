@@ -1,9 +1,12 @@
 """Code in any language, cut at whole lines and nested by indentation."""
 
+import re
+
 import numpy as np
 
 from submax.jit import Bools, Chars, Ints, kernel, step
 from submax.text.reader import Reader
+from submax.units.kinds.languages import SECTION
 from submax.units.kinds.lines import Lines, loosen, read_lines
 from submax.units.kinds.nesting import Statements, keyword, keywords, nest
 from submax.units.outline import Sketch
@@ -12,6 +15,8 @@ from submax.units.pieces import Gap
 _MOST_CLAUSES = 64
 """Clauses are shown together, so a longer chain of them is broken."""
 _CLAUSES = keywords("catch done elif else elseif elsif end ensure esac except fi finally rescue")
+_SECTION = re.compile(rf"(?m)^{SECTION}")
+_SETTING = re.compile(r"(?m)^[\w.-]++ *+[=:]")
 _CLOSERS, _ENDS = (tuple(map(ord, chars)) for chars in (")]}", ",;[{}"))
 _BRACE, _LESS, _SLASH = map(ord, "{</")
 
@@ -20,8 +25,17 @@ def sketch_indented(text: str, seen: Reader) -> Sketch:
     lines = read_lines(text, seen)
     clauses = np.zeros(len(lines.starts), np.bool_)
     _find_clauses(seen.chars, lines, np.zeros(lines.indents.max() + 1, np.int32), clauses)
-    blocks, ties = nest(Statements(*lines, clauses), Gap.CODE)
+    blocks, ties = nest(Statements(lines.starts, lines.ends, _depths(text, lines), clauses), Gap.CODE)
     return Sketch(loosen(blocks, Gap.FRAGMENT), ties)
+
+
+def _depths(text: str, lines: Lines) -> Ints:
+    """The settings of a TOML or INI file belong to the `[section]` above, though they are not indented."""
+    headers = [found.start() for found in _SECTION.finditer(text)]
+    if not headers or not _SETTING.search(text):
+        return lines.indents
+    depths: Ints = lines.indents + ((lines.starts > headers[0]) & ~np.isin(lines.starts, headers))
+    return depths
 
 
 @step

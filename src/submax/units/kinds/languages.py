@@ -25,6 +25,9 @@ _ALIASES: dict[Kind, str] = {
 NAMED: dict[str, Kind] = {name: kind for kind, names in _ALIASES.items() for name in names.split()}
 """The kind that a fence's info word or a file name's extension stands for."""
 
+SECTION = r"""\[\[?[A-Za-z][\w.:"'\ -]*+\]\]?\s*?$"""
+"""A line that opens a section of a TOML or INI file."""
+
 _VOTERS: tuple[Kind, ...] = ("python", "go", "rust", "java", "javascript")
 _SAMPLE = 20_000
 _DOCSTRING = r"""[rub]?"{3}(?s:.*?)(?:"{3}|\Z)|[rub]?'{3}(?s:.*?)(?:'{3}|\Z)"""
@@ -51,7 +54,8 @@ _LINE = re.compile(
         | (?:pass|break|continue|end|fi|done);?$ | (?:if|elif|else|for|while)\b.*:.*[^a-z.,;]$
         | (?<=\s)(?:\S++\ ?){1,3}(?<=[,;])$ | (?<=\s)["'(\[] | (?<=\s)\w+:\ .*,$ | case\ \S+:$
         | (?:-\ )?[a-z][\w.-]*+:(?:\ \S+)?$ )
-    )""",
+    )"""
+    f"| (?P<section> {SECTION} )",
     re.VERBOSE,
 )
 
@@ -100,4 +104,5 @@ def _looks(line: str) -> str:
 def _winner(votes: Counter[str]) -> Kind:
     """Bare assignments and calls are tried as Python, whose scanner turns down what is not."""
     best = max(_VOTERS, key=votes.__getitem__)
-    return best if votes[best] or 4 * votes["braced"] <= votes["any"] else "code"
+    bare = 4 * votes["braced"] <= votes["any"] and not votes["section"]
+    return best if votes[best] or bare else "code"

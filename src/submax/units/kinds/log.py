@@ -5,10 +5,11 @@ import re
 import numpy as np
 
 from submax.jit import Bools, Ints, index, kernel, step
-from submax.text.alphabet import DIGIT, LETTER, LOWER, UPPER
+from submax.text.alphabet import DIGIT, LETTER, LOWER, SPACE, UPPER
 from submax.text.hashing import SEED, Hash, Table, empty_table, mix, number
 from submax.text.reader import Reader, has
 from submax.units.kinds.lines import LONGEST_LINE, Lines, loosen, read_lines
+from submax.units.kinds.nesting import keyword, keywords
 from submax.units.outline import Sketch, new_blocks
 from submax.units.pieces import Gap, Pieces, Role
 
@@ -21,7 +22,7 @@ RARE, TROUBLE, SEVERE = 2.0, 2.0, 1.0
 
 _TROUBLE = re.compile(
     r"err(?:no|\b)|fail|warn|denied|refus|time[d ]*out|abort|crash|killed|\boom|unable|cannot|could not"
-    r'|invalid|unexpected|no space|" 5\d\d '
+    r'|invalid|unexpected|no space|(?:" |status\W{1,3}| /\S*+ )5\d\d\b'
 )
 _SEVERE = re.compile(r"error|exception|fatal|panic|crit|severe|emerg|traceback|segfault|corrupt|of memory")
 _TRACE = re.compile(
@@ -34,7 +35,8 @@ _HEADLINE = re.compile(r"Traceback \(|[\w.$]*(?:Error|Exception|Throwable)\b")
 _FILE_HEADING = re.compile(r"\s*+\S*[./]\w+\r?\n\d+[:-](?!\d)")
 _NUMBERED = re.compile(r"\d+[:-]")
 _IN_TOKEN = tuple(map(ord, "._-/@"))
-_QUOTE = ord('"')
+_QUOTE, _SLASH = map(ord, '"/')
+_STATUS = keywords("status")
 _DATE_WIDTH = 32
 
 
@@ -103,19 +105,27 @@ def _alarm(entry: str) -> float:
 
 
 @step
+def _is_status(text: Reader, previous: int, at: int) -> bool:
+    """An HTTP status follows a quoted request, a path or its own name."""
+    named = keyword(text.chars, previous) in _STATUS
+    after_path = text.chars[previous] == _SLASH and has(text, at - 1, SPACE)
+    return bool(named or after_path or text.chars[at - 2] == _QUOTE)
+
+
+@step
 def _template(text: Reader, start: int, end: int) -> Hash:
     """A hash of an entry's words, without those that have a digit and the names of days and months."""
-    template, at = SEED, start
+    template, at, previous = SEED, start, start
     while at < end:
         first, word, varies = at, SEED, False
         while at < end and (has(text, at, LETTER) or text.chars[at] in _IN_TOKEN):
             word, varies, at = mix(word, Hash(text.chars[at])), varies | has(text, at, DIGIT), at + 1
         if at - first == 3 and first - start < _DATE_WIDTH and has(text, first, UPPER):
             varies |= has(text, first + 1, LOWER)
-        elif at - first == 3 and first - start > 1 and text.chars[first - 2] == _QUOTE:
-            varies = False  # the status in an access log
-        if at > first and not varies:
-            template = mix(template, word)
+        elif at - first == 3 and first - start > 1 and _is_status(text, previous, first):
+            varies = False
+        if at > first:
+            template, previous = template if varies else mix(template, word), first
         at += 1
     return template
 

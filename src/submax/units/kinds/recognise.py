@@ -28,6 +28,8 @@ _LOG = re.compile(
 )
 _AFTER_BLANK = re.compile(rf"\n\r?\n(\S.{{0,{WIDTH}}})")
 _LISTING = re.compile(r"[-dl][-rwxsStT]{9}|[\w.~-]*+/[\w.@+/-]+$|[│ ]*[├└]──")
+_COLUMN_NAMES = re.compile(r"(?=.*\S  +\S)\s*+(?:%?[A-Z][A-Z_()/%-]*+ *+){3,}+\r?\n(?=.*\S)")
+_ALIGNED = re.compile(r".*\S  +\S")
 _LINE_KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (("log", _LOG), ("lines", _LISTING))
 # What one of the first lines of a log or a listing has. Most prose is turned away for the lack of it.
 _CLUE = re.compile(r"(?:\s*+.*+\n){0,2}?\s*+[^:/\[=─\n]{0,64}+[:/\[=─]|.{0,48}?[A-Z]{4}|[-dt]")
@@ -43,6 +45,8 @@ def recognise(text: str, start: int, end: int) -> Kind | None:
         return "diff"
     opening = text[start : min(end, start + _OPENING)]
     if may_be_table(opening) and _is_table(text, start, end):
+        return "csv"
+    if _COLUMN_NAMES.match(opening) and _is_aligned(text, start, end):
         return "csv"
     if starts_as_code(text, start, end) and (language := recognise_code(text, start, end)):
         return None if _ends_in_prose(text, start, end) else language
@@ -61,6 +65,12 @@ def _is_table(text: str, start: int, end: int) -> bool:
         if stray and not footer and text.count('"', start, at) % 2 == 0:
             return False
     return True
+
+
+def _is_aligned(text: str, start: int, end: int) -> bool:
+    """Whether all is columns padded with spaces, as `ps` and `kubectl` print them."""
+    lines = first_lines(text[start : min(end, start + SAMPLE)]) + last_lines(text, start, end)
+    return all(map(_ALIGNED.match, lines)) and not _interrupted(text, start, end)
 
 
 def _recognise_lines(text: str, start: int, end: int) -> Kind | None:
