@@ -157,3 +157,38 @@ def test_a_sentence_that_is_cut_short_keeps_its_link_whole():
     for budget in range(4, 22):
         kept = submax.compress(text, "guide", budget=budget, mode="fast").text
         assert "[the" not in kept or "(https://example.org/a)" in kept
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "- Open the case.\n- Drop the zeppelin.",
+        "\n1. Open the case.\n\n2. Wait.\n   - Drop the zeppelin.",
+        "\n```sh\nrm -r zeppelin\n```",
+        "> Drop the zeppelin.",
+        "\n| Deed | Fine |\n|---|---|\n| zeppelin | 5 |",
+    ],
+)
+def test_a_block_brings_the_sentence_that_introduces_it(filler, block):
+    text = f"Take care. Dr. Lee forbids this:\n{block}\n\nThe end is near.\n\n{' '.join(filler(20))}"
+
+    def least(keep):
+        with pytest.raises(submax.BudgetError) as error:
+            submax.compress(text, keep=keep, budget=1, mode="fast")
+        return compress(text, keep=keep, budget=error.value.least_budget, mode="fast").text
+
+    assert least("zeppelin").startswith("[…] Dr. Lee forbids this:\n")
+    assert "forbids" not in least("The end")
+
+
+@pytest.mark.parametrize(
+    ("form", "needed"),
+    [
+        ("Banned items\n- rope\n- zeppelins", "Banned items"),
+        ("You must not:\n(a) keep pets;\n(b) fly zeppelins.", "You must not:"),
+        ("**Banned**\n\nRope is one. Tar is another.\n\nSo are zeppelins.", "**Banned**"),
+    ],
+)
+def test_informal_headings_and_lists_count_too(filler, form, needed):
+    text = f"{' '.join(filler(20))}\n\n{form}"
+    assert needed in compress(text, "kettle", keep="zeppelins", budget=22, mode="fast").text

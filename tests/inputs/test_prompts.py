@@ -138,6 +138,8 @@ TURNS = {
     "own line": "{name}  {n}:05\n{speech}\n\n",
     "paragraphs": "{name}:\n{speech}\n\n- And a point.\n\n",
     "Chinese": "{name}：{speech}\n",
+    "dated": "12/03/2024, 10:{n:02} - {name}: {speech}\n",
+    "dated in brackets": "[3/12/24, 9:{n:02}:10 PM] {name}: {speech}\n",
 }
 
 
@@ -179,6 +181,8 @@ def test_labels_in_a_manual_are_neither_speakers_nor_examples(passages, filler, 
         ("Use this text.", f"Question: {QUESTION}", " "),
         ("Beantworte die Frage anhand der Texte.", f"Frage: {QUESTION}", "\n\n"),
         ("", QUESTION, "\n\n"),
+        ("You are a support bot.", f"User question: {QUESTION}\n\nBe brief.", "\n\n"),
+        ("### Instruction\nBe exact.", f"### Question\n{QUESTION}\n\n### Response", "\n\n"),
     ],
 )
 def test_the_instruction_and_question_are_kept_and_the_question_is_the_query(
@@ -228,3 +232,15 @@ def test_json_inside_a_prompt_still_parses(form, indent):
     assert RECORDS[31] in records
     assert sum(record.get("_omitted", 1) for record in records) == len(RECORDS)
     assert text.endswith("Where is the zeppelin?")
+
+
+@pytest.mark.parametrize("separator", ["\n\n", "\n\n---\n\n"])
+@pytest.mark.parametrize(
+    "fields",
+    ["Source: {n}.pdf\nTitle: Part {n}\n\n", "From: a{n}@b.org\nTo: me\n\n", "Title: Part {n}\nContent: "],
+)
+def test_documents_under_fields_are_not_examples(filler, fields, separator):
+    documents = [fields.format(n=n) + " ".join(filler(12, 12 * n)) for n in range(6)]
+    text = compress(separator.join(documents), "day 41", budget=40, mode="fast").text
+    assert fields.format(n=3) in text
+    assert filler(1, 41)[0] in text

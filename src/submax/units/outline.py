@@ -66,7 +66,10 @@ class Outline:
         pin: Pin = Pin.NO,
         opens: bool = True,
     ) -> int:
-        """Add a block, and return its number. Prose that is a parent stands for its first sentence."""
+        """Add a block, and return its number.
+
+        As a parent, a list item stands for its first sentence, and other prose for its last.
+        """
         self._rows.append((start, end, parent, role, gap, pin, opens, 0, 0, False, 0))
         self._count += 1
         return self._count - 1

@@ -72,6 +72,14 @@ def _split(text: Reader, pieces: Pieces, count: int) -> int:
     return count
 
 
+@step
+def _standing_for(text: Reader, blocks: Pieces, firsts: Ints, parent: int) -> int:
+    start, end = index(blocks[parent].start), index(blocks[parent].end)
+    if blocks[parent].role != _SENTENCE or starts_list_item(text, start, end):
+        return index(firsts[parent])
+    return index(firsts[parent + 1]) - 1
+
+
 @kernel
 def _expand(text: Reader, blocks: Pieces, pieces: Pieces, firsts: Ints) -> None:
     count = 0
@@ -79,6 +87,6 @@ def _expand(text: Reader, blocks: Pieces, pieces: Pieces, firsts: Ints) -> None:
         firsts[block] = count
         pieces[count] = blocks[block]
         if blocks[block].parent >= 0:
-            pieces[count].parent = firsts[blocks[block].parent]
+            pieces[count].parent = _standing_for(text, blocks, firsts, index(blocks[block].parent))
         count = _split(text, pieces, count) if blocks[block].role == _SENTENCE else count + 1
     firsts[len(blocks)] = count

@@ -32,6 +32,9 @@ _BULLETS = tuple(map(ord, "-*+•◦▪‣–"))
 
 @step
 def starts_list_item(text: Reader, at: int, end: int) -> bool:
+    name = at + (at < end and text.chars[at] == _OPEN_PAREN)
+    if name + 2 < end and text.chars[name + 1] == _CLOSE_PAREN and has(text, name, LOWER | DIGIT):
+        return has(text, name + 2, SPACE)  # "(a) " or "a) "
     after = skip(text, at, end, DIGIT)
     if after + 1 >= end or not has(text, after + 1, SPACE):
         return False

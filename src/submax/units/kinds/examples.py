@@ -19,6 +19,7 @@ ANSWERS = frozenset(
     """a answer output response solution completion label sentiment category translation sql
     antwort respuesta resposta réponse risposta ответ 答 答案 回答 답변 جواب उत्तर คำตอบ""".split()  # noqa: SIM905
 )
+_BODIES = frozenset(["body", "content", "description", "excerpt", "page_content", "snippet", "text"])
 _SECTION_END = re.compile(rb" #|P")
 _PARAGRAPH, _LINE = re.compile(rb"[^ ]+"), re.compile(rb"[^ ]\.*")
 
@@ -43,6 +44,24 @@ def find_examples(lines: Lines, labels: list[Label], named: bool) -> list[range]
     sizes = {e: size for e in examples if (size := lines.ends[e[-1]] - lines.starts[e[0]]) <= LONGEST_EXAMPLE}
     asks = opener in QUESTIONS or any(label.name.lower() in ANSWERS for label in labels)
     return list(sizes) if asks or 2 * sum(sizes.values()) > lines.ends[-1] - lines.starts[0] else []
+
+
+def find_headers(lines: Lines, labels: list[Label], examples: list[range]) -> dict[int, int]:
+    """If these are documents under fields such as "Source:" and "Title:", where the fields of each end."""
+    if any(label.name.lower() in _OPENERS or label.name.lower() in ANSWERS for label in labels):
+        return {}
+    by_line, ends, bodies = {label.line: label for label in labels}, {}, 0
+    for example in examples:
+        last = example.start
+        while last + 1 in by_line and last + 1 in example:
+            last += 1
+        named = last > example.start and by_line[last].name.lower() in _BODIES
+        ends[example.start] = by_line[last].end if named else lines.ends[last]
+        below = lines.shapes[last + 1 : example.stop].rstrip(b" =")
+        bodies += named or (below.startswith(b" ") and last + 2 not in by_line)
+        if not named and not below:  # all of it would be a label, which no query can choose
+            ends[example.start] = by_line[last].end
+    return ends if 2 * bodies > len(examples) else {}
 
 
 def _opener(shapes: bytearray, labels: list[Label]) -> str | None:

@@ -1,12 +1,13 @@
 """Running text: paragraphs under their pages, headings, speakers and items, and the blocks among them."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from submax.options import Kind
 from submax.units.kinds.embedded import find_json
-from submax.units.kinds.examples import find_examples
+from submax.units.kinds.examples import find_examples, find_headers
 from submax.units.kinds.labels import find_labels
 from submax.units.kinds.languages import starts_as_code
 from submax.units.kinds.markdown import (
@@ -16,6 +17,7 @@ from submax.units.kinds.markdown import (
     find_fences,
     find_tables,
     heading_level,
+    mark_bold_headings,
 )
 from submax.units.kinds.structured import add_structured
 from submax.units.kinds.transcript import find_turns
@@ -43,9 +45,10 @@ _MARKED = re.compile(rb"[FTEPS]")
 _FRONT_MATTER = re.compile(rb"=[cC][pdcC-]{0,50}+=")
 _AS_PLAIN, _UNMARKED = bytes.maketrans(b"dC", b"pc"), bytes.maketrans(b"#f", b"dd")
 _WRITTEN = re.compile(r"\S")
+_INTRODUCED, _COLONS = ("item", "fence", "table", "quote"), (":", "：", ":**")
 
 # A scope closes those of its own rank and higher. Headings have the ranks 1 to 6, and items add their indent.
-_ROOT, _PAGE, _SPEAKER_OVER_HEADINGS, _SPEAKER, _ITEM = -2, -1, 0, 7, 8
+_ROOT, _PAGE, _SPEAKER_OVER_HEADINGS, _SPEAKER, _LEAD_IN, _ITEM = -2, -1, 0, 7, 8, 9
 
 
 def is_writing(text: str, start: int, end: int) -> bool:
@@ -85,6 +88,7 @@ class Flow:
 
     def _add_lines(self, start: int, end: int) -> None:
         outline, lines = self._outline, survey(self._outline, start, end)
+        mark_bold_headings(outline.text, lines)
         plain = bytes(lines.shapes.strip(b" p")) in (b"", b"c")  # one label makes no pattern
         if plain and not self._kind and PROSE.match(outline.text, start, end):
             outline.add(start, end, Role.SENTENCE, self.parent)
@@ -104,6 +108,11 @@ class Flow:
         _mark(lines, b"T", find_tables(text, lines))
         labels = find_labels(text, lines)
         if kind != "transcript" and (examples := find_examples(lines, labels, kind == "examples")):
+            if kind != "examples" and (headers := find_headers(lines, labels, examples)):
+                for first, end in headers.items():  # a document's fields stand over it as a speaker does
+                    last = bisect_left(lines.ends, end, first)
+                    lines.shapes[first : last + 1] = b"S".ljust(last + 1 - first, b"c")
+                return headers
             _mark(lines, b"E", examples)
             return {}
         turns = {turn.line: turn.end for turn in find_turns(lines, labels, kind == "transcript")}
@@ -121,6 +130,8 @@ class Flow:
             first, at = found.span()
             start, end = lines.span(first, at)
             self._close(_ITEM + lines.indents[first])
+            if self._scopes[-1].rank < _ITEM:
+                self._follow_lead_in(found.lastgroup)
             match found.lastgroup:
                 case "paragraph":
                     if self._scopes[-1].rank < _ITEM and (more := _PARAGRAPHS.match(shapes, at)):
@@ -141,7 +152,20 @@ class Flow:
                 case leaf:
                     self._add_leaf(leaf, lines, range(first, at))
         self._flush()
-        self._close(_ITEM)
+        self._close(_LEAD_IN)
+
+    def _follow_lead_in(self, shape: str | None) -> None:
+        """What stands below "Never do this:" or "Banned items" would be false without it."""
+        if shape != "item":
+            self._close(_LEAD_IN)
+        if shape not in _INTRODUCED or not self._held:
+            return
+        text, (start, end) = self._outline.text, self._held
+        if text.endswith(_COLONS, start, end) or (
+            shape == "item" and start < end and text[end - 1].isalpha()
+        ):
+            held, self._held = self._held, None
+            self._open(_LEAD_IN, *held, Role.SENTENCE)
 
     def _add_leaf(self, shape: str | None, lines: Lines, block: range) -> None:
         self._flush()

@@ -14,6 +14,7 @@ LONGEST_FRAME = 1500
 """The most characters in an instruction, or in a question that has a label."""
 _SHORT = 300
 
+_QUESTIONS, _ANSWERS = "|".join(sorted(QUESTIONS)), "|".join(sorted(ANSWERS))
 _VERBS = (
     "analy[sz]e|answer|based|classify|compare|complete|consider|convert|debug|decide|describe|determine|draft"
     "|explain|extract|find|fix|generate|given?|identify|list|read|refer|reply|respond|review|rewrite|solve"
@@ -44,7 +45,12 @@ _RHETORICAL = re.compile(
     re.IGNORECASE,
 )
 _QUESTION_LABEL = re.compile(
-    rf"(?:^[#* ]*+|(?<=[.!?] )|(?<=。))(?:{'|'.join(sorted(QUESTIONS))})[* ]*+\Z",
+    rf"(?:^[#* ]*+|(?<=[.!?] )|(?<=。))(?:(?:user|customer)(?:'s)? |my )?(?:{_QUESTIONS})[* ]*+\Z",
+    re.MULTILINE | re.IGNORECASE,
+)
+_INSTRUCTION_HEADING = re.compile(r"#++ (?:instruction|task|system)[: \r]*+\n\s*+(?=\w)", re.IGNORECASE)
+_QUESTION_SECTION = re.compile(
+    rf"^#++ (?:{_QUESTIONS})[: \r]*+\n\s*+(?P<asked>.++(?:\n[^#\s].*+)*+)(?:\s++#++ (?:{_ANSWERS}):?)?\Z",
     re.MULTILINE | re.IGNORECASE,
 )
 _AWAITS_ANSWER = re.compile(r"\(?[A-Ha-h][.)] |(?:a: |answer: )?let'?s think step by step\W*$", re.IGNORECASE)
@@ -74,11 +80,12 @@ NO_FRAME = Frame([], None)
 
 def find_frame(text: str, start: int, end: int) -> Frame:
     first = written.start() if (written := _WRITTEN.search(text, start, end)) else end
-    instructed = bool(_INSTRUCTION.match(text, first, end))
-    opening = _opening_end(text, first, end) if instructed else start
+    heading = _INSTRUCTION_HEADING.match(text, first, end)
+    instructed = bool(heading or _INSTRUCTION.match(text, first, end))
+    opening = _opening_end(text, heading.end() if heading else first, end) if instructed else start
     offset = max(opening, end - LONGEST_FRAME)
     tail = text[offset:end].rstrip()
-    closing, query = _labelled(text, opening, offset, tail) or _unlabelled(
+    closing, query = _labelled(text, opening, offset, tail, instructed) or _unlabelled(
         text, opening, offset, tail, instructed
     )
     if query and not instructed and _introduces(text, first, stop := _opening_end(text, first, closing)):
@@ -120,10 +127,14 @@ def _introduces(text: str, start: int, end: int) -> bool:
     return line[-1] in ".:。：।" and text[end] in "\r\n"
 
 
-def _labelled(text: str, start: int, offset: int, tail: str) -> tuple[int, str | None] | None:
+def _labelled(
+    text: str, start: int, offset: int, tail: str, instructed: bool
+) -> tuple[int, str | None] | None:
     """The closing that a label shows: an unanswered "Question:", or an "Answer:" that is left open."""
+    if "#" in tail and (section := _QUESTION_SECTION.search(tail)):
+        return offset + section.start(), section["asked"].strip()
     colons = [colon.start() for colon in _COLON.finditer(tail)]
-    labels = (_QUESTION_LABEL.search(tail, max(at - 20, 0), at) for at in reversed(colons))
+    labels = (_QUESTION_LABEL.search(tail, max(at - 30, 0), at) for at in reversed(colons))
     question = next(filter(None, labels), None)
     last_line = tail[tail.rfind("\n") + 1 :]
     if colons and colons[-1] >= len(tail) - 3 and (cue := _open_label(tail)):
@@ -142,6 +153,7 @@ def _labelled(text: str, start: int, offset: int, tail: str) -> tuple[int, str |
         or (question.end() == colons[-1] and question.end() >= len(tail) - len(last_line))
         or _AWAITS_ANSWER.match(last_line)
         or _INSTRUCTION.match(last_line)
+        or (instructed and question.end() == colons[-1] and _DIRECTIVE.match(last_line))
     ):
         return offset + question.start(), tail[question.end() + 1 :].partition("\n")[0].strip("* \r") or None
     return None

@@ -7,7 +7,9 @@ from submax.units.shapes import Lines
 
 LABEL = re.compile(
     r"""
-    (?: \#{1,6}[ ] | [\[(]? \d[\d:.,]{3,11}+ [\])]? [ ]-?[ ]? )?  # a heading's mark, or a time
+    (?: \#{1,6}[ ]                                                # a heading's mark,
+      | [\[(]? (?:\d[\d/.]{5,9}+,[ ])? \d[\d:.,]{3,11}+           # or a time, perhaps after a date
+        (?:\s[AP]M\b)? [\])]? [ ]-?[ ]? )?
     [*_]{0,2}+ (?P<name> [^\W\d_] [^\n:：,，;!?。()\[\]{}<>="*]{0,39}+ )
     (?: [\[(] [^\n\])]{1,30}+ [\])] )? [*_]{0,2}+                 # "Anna (host)"
     (?: :[*_]{0,2}+(?!\S) | ： | (?<=\d) (?::\d\d){1,2}+ (?=\r?$) )  # a colon, or a time that ends the line

@@ -1,6 +1,7 @@
 """Markdown's own blocks: fenced code, tables, quotations and headings."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from submax.units.kinds.structured import add_structured
@@ -13,6 +14,7 @@ _FENCE = re.compile(
 )
 _MAY_OPEN, _MAY_CLOSE, _TABLE = re.compile(rb"[f-]"), re.compile(rb"f"), re.compile(rb"[pdcC]\|")
 _QUOTED_BLOCK = re.compile(r"```|~~~|-:? ?\|")
+_BOLD_LINE = re.compile(r"\*\*[^*:：\n]{1,80}+(?<![.!?。])\*\*(?=[ \r]*+\n\s*+[^*#\s])")
 _SHORT_CODE, _SHORT_QUOTE = 80, 40  # markers would cost more than cutting these saves
 _LONGEST_HEADING = 300
 _PROSE_LANGUAGES = frozenset(["", "text", "txt", "plain", "plaintext", "markdown", "md"])
@@ -85,6 +87,14 @@ def add_quote(outline: Outline, lines: Lines, block: range, parent: int) -> None
         outline.add(start + 1, end, Role.SENTENCE, outline.add(start, start + 1, Role.SYNTAX, parent))
 
 
+def mark_bold_headings(text: str, lines: Lines) -> None:
+    """A line in bold, above other text, is a heading of the lowest level."""
+    for found in _BOLD_LINE.finditer(text, lines.starts[0], lines.ends[-1]):
+        line = bisect_left(lines.ends, found.end())
+        if lines.starts[line] == found.start() and not lines.shapes[max(line - 1, 0) : line].strip():
+            lines.shapes[line] = ord("#") if lines.indents[line] < 4 else lines.shapes[line]
+
+
 def heading_level(text: str, lines: Lines, block: range) -> int:
     """1 to 6, or 0 for what is too long to be a heading or has a rule below that is no underline."""
     start = lines.starts[block[0]]
@@ -93,4 +103,4 @@ def heading_level(text: str, lines: Lines, block: range) -> int:
     if len(block) > 1:
         return "=-".find(text[lines.starts[block[1]]]) + 1
     marks = text[start : start + 7]
-    return len(marks) - len(marks.lstrip("#"))
+    return 6 if marks[0] == "*" else len(marks) - len(marks.lstrip("#"))
