@@ -46,22 +46,22 @@ def find_examples(lines: Lines, labels: list[Label], named: bool) -> list[range]
     return list(sizes) if asks or 2 * sum(sizes.values()) > lines.ends[-1] - lines.starts[0] else []
 
 
-def find_headers(lines: Lines, labels: list[Label], examples: list[range]) -> dict[int, int]:
-    """If these are documents under fields such as "Source:" and "Title:", where the fields of each end."""
+def find_headers(lines: Lines, labels: list[Label]) -> dict[int, int]:
+    """If the labels open documents, as "Source:" and "Title:" do, where the fields of each end."""
     if any(label.name.lower() in _OPENERS or label.name.lower() in ANSWERS for label in labels):
         return {}
     by_line, ends, bodies = {label.line: label for label in labels}, {}, 0
-    for example in examples:
-        last = example.start
-        while last + 1 in by_line and last + 1 in example:
+    opener = _opener(lines.shapes, labels)
+    heads = [label.line for label in labels if label.name.lower() == opener]
+    for first, stop in pairwise([*heads, len(lines.shapes)]):
+        last = first
+        while last + 1 in by_line and last + 1 < stop:
             last += 1
-        named = last > example.start and by_line[last].name.lower() in _BODIES
-        ends[example.start] = by_line[last].end if named else lines.ends[last]
-        below = lines.shapes[last + 1 : example.stop].rstrip(b" =")
+        named = last > first and by_line[last].name.lower() in _BODIES
+        below = lines.shapes[last + 1 : stop].rstrip(b" =")
+        ends[first] = lines.ends[last] if below and not named else by_line[last].end
         bodies += named or (below.startswith(b" ") and last + 2 not in by_line)
-        if not named and not below:  # all of it would be a label, which no query can choose
-            ends[example.start] = by_line[last].end
-    return ends if 2 * bodies > len(examples) else {}
+    return ends if 2 * bodies > len(heads) else {}
 
 
 def _opener(shapes: bytearray, labels: list[Label]) -> str | None:

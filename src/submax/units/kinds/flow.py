@@ -108,7 +108,7 @@ class Flow:
         _mark(lines, b"T", find_tables(text, lines))
         labels = find_labels(text, lines)
         if kind != "transcript" and (examples := find_examples(lines, labels, kind == "examples")):
-            if kind != "examples" and (headers := find_headers(lines, labels, examples)):
+            if kind != "examples" and (headers := find_headers(lines, labels)):
                 for first, end in headers.items():  # a document's fields stand over it as a speaker does
                     last = bisect_left(lines.ends, end, first)
                     lines.shapes[first : last + 1] = b"S".ljust(last + 1 - first, b"c")
