@@ -190,3 +190,14 @@ def test_arguments_are_utf_8_under_an_ascii_locale(tmp_path, filler):
         check=True,
     )
     assert run.stdout.decode() == "é.txt\n[…] Try the café. Or the crêpe."
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("redirection", "cause"), [(">/dev/full", "the disk is full"), ("<&-", "standard input is closed")]
+)
+def test_a_broken_stream_gets_one_line(redirection, cause):
+    script = f'"$0" -m submax compress --mode fast {redirection}'
+    run = subprocess.run(["sh", "-c", script, sys.executable], input="Hi.", capture_output=True, text=True)
+    assert (run.returncode, run.stderr.count("\n")) == (1, 1)
+    assert run.stderr.startswith(f"submax: {cause}")

@@ -244,3 +244,9 @@ def test_documents_under_fields_are_not_examples(filler, fields, separator):
     text = compress(separator.join(documents), "day 41", budget=40, mode="fast").text
     assert fields.format(n=3) in text
     assert filler(1, 41)[0] in text
+
+
+def test_no_cut_is_marked_between_a_page_and_its_first_speaker(filler):
+    pages = (f"[Page {n + 1}]\n\nAnna: {filler(1, n)[0]}\nBob: {filler(1, n + 20)[0]}" for n in range(6))
+    text = compress("\n\n".join(pages), keep="day 3.", budget=26, mode="fast", kind="transcript").text
+    assert f"[Page 4]\n\nAnna: {filler(1, 3)[0]}" in text

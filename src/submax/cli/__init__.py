@@ -1,6 +1,7 @@
 """The command line. A command's module imports what is slow only when the command runs."""
 
 import argparse
+import errno
 import io
 import os
 import pkgutil
@@ -42,7 +43,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as after `| head`; without this, Python would complain again on exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # as after `| head`
+        _discard_output()
         return 141
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        _discard_output()
+        print("submax: the disk is full: free some space, or write elsewhere", file=sys.stderr)
+        return 1
     return status
+
+
+def _discard_output() -> None:
+    """Otherwise Python would try to write it again on exit, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -36,6 +36,8 @@ def read_documents(names: list[str]) -> tuple[list[Document], list[str]]:
 def _bytes(name: str) -> bytes:
     try:
         if name == "-":
+            if not sys.stdin:
+                raise InputError("standard input is closed: give the path of a file")
             data = sys.stdin.buffer.read(MOST_BYTES + 1)
         elif Path(name).stat().st_size <= MOST_BYTES:
             with Path(name).open("rb") as file:

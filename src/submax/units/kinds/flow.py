@@ -49,6 +49,10 @@ _INTRODUCED, _COLONS = ("item", "fence", "table", "quote"), (":", "：", ":**")
 
 # A scope closes those of its own rank and higher. Headings have the ranks 1 to 6, and items add their indent.
 _ROOT, _PAGE, _SPEAKER_OVER_HEADINGS, _SPEAKER, _LEAD_IN, _ITEM = -2, -1, 0, 7, 8, 9
+_SPEECH_ENDS = {
+    _SPEAKER_OVER_HEADINGS: re.compile(rb" *+(?:[SP]|\Z)"),
+    _SPEAKER: re.compile(rb" *+(?:[SP#]|[pc]=|\Z)"),
+}
 
 
 def is_writing(text: str, start: int, end: int) -> bool:
@@ -145,7 +149,7 @@ class Flow:
                 case "heading":
                     self._add_heading(lines, range(first, at))
                 case "page":
-                    self._add_page(start, end, goes_on=shapes[at : at + 1] != b"S")
+                    self._add_page(start, end, goes_on=not _SPEECH_ENDS[speaker].match(shapes, at))
                 case "data":
                     if not self._add_data(start, end):
                         shapes[first:at], at = shapes[first:at].translate(_AS_PLAIN), first
