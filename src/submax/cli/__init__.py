@@ -1,6 +1,8 @@
 """The command line. A command's module imports what is slow only when the command runs."""
 
 import argparse
+import atexit
+import gc
 import errno
 import io
 import os
@@ -32,6 +34,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    atexit.register(gc.freeze)  # or exit would spend a third of a second tidying Numba's objects away
     arguments = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -4,12 +4,11 @@ Gains only fall as S grows, so a stale key is an upper bound and only the top of
 The greedy path comes first. Its final value then rules out step 1 at almost every prefix.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Doubles, Ints, index, kernel
+from submax.jit import Doubles, Ints, index, kernel, step
 from submax.selection.heap import Heap, empty_heap, pop, push, rekey_top, top
 from submax.selection.objective import State, add, gain, state_of
 from submax.selection.problem import Problem, Solution, density, profit, recorded
@@ -35,14 +34,9 @@ def exact_lazy(problem: Problem, patience: float) -> Solution:
     apart takes quadratic time.
     """
     n = len(problem.costs)
-    path = _Path(
-        np.empty(n, np.int32),
-        np.zeros(n + 1),
-        np.zeros(n + 1),
-        np.zeros(n),
-        np.zeros(n),
-        np.zeros(n, np.int32),
-    )
+    units, seen = np.zeros((2, n), np.int32)
+    values, ceilings, first_gains, gains = np.zeros((4, n + 1))
+    path = _Path(units, values, ceilings, first_gains, gains, seen)
     objective, pinned = problem.objective, problem.pinned
     length, spent = _extend(problem, state_of(objective, pinned), empty_heap(n), path, float(patience))
     first = _first_chance(problem, path, length)
@@ -51,18 +45,30 @@ def exact_lazy(problem: Problem, patience: float) -> Solution:
     return recorded(path.units, prefix, addition, spent + more)
 
 
+@step
+def _refresh_all(problem: Problem, state: State, heap: Heap, path: _Path, room: float, length: int) -> int:
+    """Rebuild the heap from fresh gains, and return their number."""
+    heap.size[0] = 0
+    for unit in range(len(path.units)):
+        if not state.chosen[unit] and problem.costs[unit] <= room:
+            path.gains[unit], path.seen[unit] = gain(problem.objective, state, unit), length
+            push(heap, density(problem, unit, path.gains[unit]), unit)
+            if not length:
+                path.first_gains[unit] = path.gains[unit]
+    return index(heap.size[0])
+
+
 @kernel
 def _extend(problem: Problem, state: State, heap: Heap, path: _Path, limit: float) -> tuple[int, int]:
     """Step 2, to its end. Returns the path's length and the number of evaluations."""
-    room, length, evaluations = problem.budget, 0, 0
-    cheapest = math.inf
-    for unit in range(len(path.units)):
-        if not state.chosen[unit] and problem.costs[unit] <= room:
-            path.first_gains[unit] = path.gains[unit] = gain(problem.objective, state, unit)
-            push(heap, density(problem, unit, path.gains[unit]), unit)
-            cheapest = min(cheapest, problem.costs[unit])
-            evaluations += 1
-    while heap.size[0] and heap.keys[0] > 0 and room >= cheapest:
+    room, length, misses = problem.budget, 0, 0
+    evaluations = _refresh_all(problem, state, heap, path, room, length)
+    while heap.size[0] and heap.keys[0] > 0:
+        misses += 1
+        if misses > 100 + heap.size[0] // 16:  # most keys are stale, and a sweep beats the heap's jumps
+            evaluations += _refresh_all(problem, state, heap, path, room, length)
+            misses = 0
+            continue
         unit = top(heap)
         if problem.costs[unit] > room:
             pop(heap)
@@ -80,7 +86,7 @@ def _extend(problem: Problem, state: State, heap: Heap, path: _Path, limit: floa
         room -= problem.costs[unit]
         path.units[length] = unit
         path.values[length + 1] = path.values[length] + profit(problem, unit, path.gains[unit])
-        length += 1
+        length, misses = length + 1, 0
     return length, evaluations
 
 
