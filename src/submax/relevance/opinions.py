@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from submax.features.extract import Features, in_context
-from submax.jit import Doubles, Floats
+from submax.jit import Floats
 from submax.models.protocols import Encoder, Reranker, encode, rerank
 
 SHORTLIST = 24
 """The most units that a transformer or reranker reads for one query."""
-ENCODER_TRUST, RERANKER_TRUST = 1.0, 1.5
-"""The shift for a score one standard deviation above the others."""
+RESCORER_TRUST, ENCODER_TRUST, RERANKER_TRUST = 0.7, 1.0, 1.5
+"""The shift for a score one standard deviation above what the direct match suggests."""
 
 
 class Judges(NamedTuple):
@@ -20,24 +20,35 @@ class Judges(NamedTuple):
     reranker: Reranker | None
 
 
-def encoder_opinion(encodings: Floats, encoder: Encoder, query: str) -> Floats:
-    (asked,) = encode(encoder, [query], encodings.shape[1])
-    return ENCODER_TRUST * _standard(np.einsum("nd,d->n", encodings, asked))
-
-
-def shortlist_opinion(features: Features, judges: Judges, query: str, chances: Doubles) -> Floats:
-    """Off the shortlist, a piece gets the shift of the shortlist's lower quartile."""
-    shortlist = np.sort(np.argsort(-chances, kind="stable")[: min(SHORTLIST, int(features.units.sum()))])
+def opinions(features: Features, judges: Judges, query: str, direct: Floats, linked: Floats) -> Floats:
+    """The shifts for pieces that have these logits."""
+    shifts, units = np.zeros(len(direct), np.float32), features.units
+    if judges.encoder is not None and features.encodings is not None:
+        (asked,) = encode(judges.encoder, [query], features.encodings.shape[1])
+        shifts[units] = ENCODER_TRUST * _surprise(
+            np.einsum("nd,d->n", features.encodings, asked)[units], direct[units]
+        )
+    if judges.reranker is None and judges.rescorer is None:
+        return shifts
+    shortlist = np.sort(np.argsort(-linked - shifts, kind="stable")[: min(SHORTLIST, int(units.sum()))])
     texts = [in_context(features.text, features.pieces, piece) for piece in shortlist]
     if judges.reranker is not None:
-        opinions = RERANKER_TRUST * _standard(_as_logits(rerank(judges.reranker, query, texts)))
-    else:
-        assert judges.rescorer is not None
+        shifts[shortlist] += RERANKER_TRUST * _surprise(
+            _as_logits(rerank(judges.reranker, query, texts)), direct[shortlist]
+        )
+    elif judges.rescorer is not None:
         vectors = encode(judges.rescorer, [query, *texts])
-        opinions = ENCODER_TRUST * _standard(np.einsum("nd,d->n", vectors[1:], vectors[0]))
-    shifts = np.full(len(chances), np.quantile(opinions, 0.25), np.float32)
-    shifts[shortlist] = opinions
+        shifts[shortlist] += RESCORER_TRUST * _surprise(
+            np.einsum("nd,d->n", vectors[1:], vectors[0]), direct[shortlist]
+        )
     return shifts
+
+
+def _surprise(scores: Floats, direct: Floats) -> Floats:
+    """What the direct match does not explain. A second hop looks poor to both, and so loses nothing."""
+    scores, direct = _standard(scores), _standard(direct)
+    surprise: Floats = scores - max((scores * direct).mean(), 0) * direct
+    return surprise
 
 
 def _as_logits(scores: Floats) -> Floats:

@@ -9,15 +9,13 @@ from submax.relevance.chains import follow_chains
 from submax.relevance.direct import match_directly
 from submax.relevance.links import follow_links
 from submax.relevance.networks import judge, networks
-from submax.relevance.opinions import Judges, encoder_opinion, shortlist_opinion
+from submax.relevance.opinions import Judges, opinions
 from submax.relevance.query import read_query
 from submax.relevance.signals import Signals
 from submax.units.pieces import Role
 
 DIRECT_SHARE = 0.1
 """The share of relevance that ignores links, in case the question has only one hop."""
-OPINION_SHARE = 0.4
-"""The same, once a sentence model has corrected the direct match."""
 ANTECEDENT_SHARE = 0.3
 
 
@@ -25,24 +23,19 @@ def score(features: Features, text: str, judges: Judges) -> tuple[Doubles, bool]
     """Each piece's relevance, and whether anything in the context bears on the query."""
     if not text:
         return _centrality(features), False
-    query, boosts = read_query(text, features), features.pieces["boost"]
+    query = read_query(text, features)
     if not query.near.any() and not query.affinity.any() and judges == (None, None, None):
         return _centrality(features), False
 
     signals, matches = match_directly(features, query)
-    direct, share = judge(networks()["direct"], signals, features.units), DIRECT_SHARE
-
-    def linked() -> Doubles:
-        follow_links(features, query, matches, direct, signals)
-        logits = judge(networks()["linked"], signals, features.units)
-        return share * _softmax(direct + boosts) + (1 - share) * _softmax(logits + boosts)
-
-    if judges.encoder is not None and features.encodings is not None:
-        direct, share = direct + encoder_opinion(features.encodings, judges.encoder, text), OPINION_SHARE
-    if judges.reranker is not None or judges.rescorer is not None:
-        direct, share = direct + shortlist_opinion(features, judges, text, linked()), OPINION_SHARE
-    chances = _with_antecedents(features, signals, follow_chains(features, query, linked()))
-    return chances, bool(query.near.any())
+    direct = judge(networks()["direct"], signals, features.units)
+    follow_links(features, query, matches, direct, signals)
+    linked = judge(networks()["linked"], signals, features.units)
+    shifts = features.pieces["boost"] + opinions(features, judges, text, direct, linked)
+    chances = DIRECT_SHARE * _softmax(direct + shifts) + (1 - DIRECT_SHARE) * _softmax(linked + shifts)
+    return _with_antecedents(features, signals, follow_chains(features, query, chances)), bool(
+        query.near.any()
+    )
 
 
 def _centrality(features: Features) -> Doubles:
