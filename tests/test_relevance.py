@@ -1,8 +1,11 @@
 """What should survive, on texts written for these tests."""
 
+import json
+
 import pytest
 from promises import compress
 
+import submax
 from submax import Document
 
 each_mode = pytest.mark.parametrize("mode", ["fast", "balanced", "best"])
@@ -163,3 +166,43 @@ def test_with_no_query_a_repeated_line_is_not_taken_for_the_theme(handbook):
     result = compress(handbook + "\n" + "The ferry is late again today. " * 60, ratio=0.3)
     assert result.text.count("late again") <= 1
     assert "Skerrow is an imaginary island" in result.text
+
+
+ORDERS = [
+    {"id": f"ORD-{10_000 + k}", "total": 7 * k, "note": "Leave it at the side door"} for k in range(200)
+]
+LOOKUPS = {
+    "a cell among numbers": (
+        "id,total\n" + "".join(f"{5000 + k},{3 * k}\n" for k in range(200)),
+        "order 5077",
+        ["5077"],
+    ),
+    "several ids": (
+        json.dumps(ORDERS),
+        "compare ORD-10003, ORD-10150 and ORD-10199",
+        ["10003", "10150", "10199"],
+    ),
+    "an id in a long query": (
+        json.dumps(ORDERS),
+        "Sorry to trouble you. I left a note about the side door. What is the total of ORD-10077? Thanks.",
+        ["10077"],
+    ),
+    "an escaped word": (
+        json.dumps([{"city": c} for c in ["Лима"] * 60 + ["Москва"] + ["Осло"] * 30]),
+        "в Москва",
+        [json.dumps("Москва")],
+    ),
+    "an ISO time": (
+        "".join(f"2024-05-01T10:{k // 60:02}:{k % 60:02}Z INFO served\n" for k in range(900)),
+        "what happened at 10:07:13",
+        ["10:07:13"],
+    ),
+}
+
+
+@each_mode
+@pytest.mark.parametrize("name", LOOKUPS)
+def test_a_value_in_data_can_be_looked_up(mode, name):
+    text, query, wanted = LOOKUPS[name]
+    kept = submax.compress(text, query, budget=150, mode=mode).text
+    assert [value for value in wanted if value not in kept] == []

@@ -23,12 +23,12 @@ def fit_query(questions: list[lessons.Lesson]) -> dict[str, Network]:
     described = [
         match_directly(lesson.features, query) for lesson, query in zip(questions, queries, strict=True)
     ]
-    direct = train(questions, [as_matrix(signals)[:, : len(DIRECT)] for signals, _ in described], 12, 3e-4)
+    direct = train(questions, [as_matrix(signals)[:, : len(DIRECT)] for signals, _ in described], 8, 3e-4)
     for lesson, query, (signals, matches) in zip(questions, queries, described, strict=True):
         follow_links(lesson.features, query, matches, judge(direct, signals, lesson.features.units), signals)
     return {
         "direct": direct,
-        "linked": train(questions, [as_matrix(signals) for signals, _ in described], 40, 3e-4),
+        "linked": train(questions, [as_matrix(signals) for signals, _ in described], 24, 3e-4),
     }
 
 
@@ -36,7 +36,7 @@ def fit_central(summaries: list[lessons.Lesson]) -> Network:
     """The network learns worth per word, so each piece's length is an offset."""
     signals = [as_matrix(describe_centrality(lesson.features)) for lesson in summaries]
     lengths = [np.log(np.diff(lesson.features.words.tokens.offsets) + 0.1) for lesson in summaries]
-    return train(summaries, signals, 12, 1e-4, lengths)
+    return train(summaries, signals, 8, 1e-4, lengths)
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ import torch
 from benchmarks.fit.lessons import Lesson
 from submax.relevance.networks import Network
 
-STEPS = 250
+FITS, STEPS = 3, 200
 JITTER = 0.2
 """Each signal is scaled at random for each context, so that no network leans on one alone."""
 
@@ -18,7 +18,25 @@ def train(
     decay: float,
     offsets: list[np.ndarray] | None = None,
 ) -> Network:
-    """`signals` has a matrix for each lesson. `offsets` are added to its logits, and not learnt."""
+    """The mean of several fits, as one wider network. A single fit varies by points with its seed.
+
+    `signals` has a matrix for each lesson. `offsets` are added to its logits, and not learnt.
+    """
+    fits = [_train_once(seed, lessons, signals, width, decay, offsets) for seed in range(FITS)]
+    linear, hidden, biases, output = zip(*fits, strict=True)
+    return Network(
+        sum(linear) / FITS, np.concatenate(hidden), np.concatenate(biases), np.concatenate(output) / FITS
+    )
+
+
+def _train_once(
+    seed: int,
+    lessons: list[Lesson],
+    signals: list[np.ndarray],
+    width: int,
+    decay: float,
+    offsets: list[np.ndarray] | None,
+) -> Network:
     starts = np.cumsum([0, *map(len, signals)])[:-1]
     x = torch.tensor(np.concatenate(signals))
     lesson_of = torch.tensor(np.repeat(np.arange(len(lessons)), [len(matrix) for matrix in signals]))
@@ -36,7 +54,7 @@ def train(
     need_of = torch.tensor([k for k, (need, _) in enumerate(needs) for _ in need], dtype=torch.long)
     need_weights = torch.tensor([weight for _, weight in needs])
 
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     parts = [
         torch.zeros(x.shape[1]),
         0.2 * torch.randn(width, x.shape[1]),

@@ -2,8 +2,8 @@
 
 import argparse
 import atexit
-import gc
 import errno
+import gc
 import io
 import os
 import pkgutil

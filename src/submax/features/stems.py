@@ -1,15 +1,15 @@
 """A light stemmer: enough to match "directed" with "directs", in any language's text."""
 
 from submax.jit import step
-from submax.text.alphabet import DIGIT, UNSPACED
+from submax.text.alphabet import DIGIT, MUTE, UNSPACED
 from submax.text.hashing import Hash, hash_word
-from submax.text.reader import Reader, has, seek
+from submax.text.reader import Reader, has, seek, skip
 
 _ALEF, _LAM, _WAW = 0x627, 0x644, 0x648
 _FOREIGN_STEM = 6
 """Outside the Latin script, a word's first letters stand for it."""
 _ROOT = 4
-_D, _E, _G, _I, _N, _S, _U, _Y = map(ord, "deginsuy")
+_COLON, _D, _E, _G, _I, _N, _S, _U, _Y = map(ord, ":deginsuy")
 
 
 @step
@@ -22,19 +22,25 @@ def _english_end(text: Reader, start: int, end: int) -> int:
     if end - start > 3 and _from_end(text, end, 1) == _S and _from_end(text, end, 2) not in (_S, _U, _I):
         end -= 1
     bare = end
-    if end - start > 4 and (_from_end(text, end, 2), _from_end(text, end, 1)) == (_E, _D):
-        end -= 2
-    elif end - start > 5 and (_from_end(text, end, 3), _from_end(text, end, 2), _from_end(text, end, 1)) == (
-        _I,
-        _N,
-        _G,
-    ):
-        end -= 3
+    if end - start > 4:
+        ending = _from_end(text, end, 3), _from_end(text, end, 2), _from_end(text, end, 1)
+        if ending[1:] == (_E, _D):
+            end -= 2
+        elif ending == (_I, _N, _G) and end - start > 5:
+            end -= 3
     if end < bare and end - start > 3 and text.chars[end - 1] == text.chars[end - 2] != _S:
         end -= 1  # starred, starring
     while end - start > 3 and _from_end(text, end, 1) in (_E, _I, _Y):
         end -= 1  # city, cities; release, released
     return end
+
+
+@step
+def _after_letters(text: Reader, at: int, end: int, count: int) -> int:
+    """Where a word's first `count` letters end. Marks that matching skips do not count."""
+    for _ in range(count):
+        at = skip(text, min(at + 1, end), end, MUTE)
+    return at
 
 
 @step
@@ -44,15 +50,18 @@ def stem(text: Reader, start: int, end: int) -> Hash:
         return hash_word(text.chars, start, end, text.letters)
     if text.chars[start] < 0x250:
         return hash_word(text.chars, start, _english_end(text, start, end), text.letters)
-    article = start + (text.chars[start] == _WAW)
-    if end - article > 3 and text.chars[article] == _ALEF and text.chars[article + 1] == _LAM:
-        start = article + 2
-    return hash_word(text.chars, start, min(end, start + _FOREIGN_STEM), text.letters)
+    alef = _after_letters(text, start, end, int(text.chars[start] == _WAW))
+    if _after_letters(text, alef, end, 3) < end and text.chars[alef] == _ALEF:
+        lam = _after_letters(text, alef, end, 1)
+        start = _after_letters(text, lam, end, 1) if text.chars[lam] == _LAM else start  # Arabic "the"
+    return hash_word(text.chars, start, _after_letters(text, start, end, _FOREIGN_STEM), text.letters)
 
 
 @step
 def root(text: Reader, start: int, end: int) -> int:
     """A small hash of a word's first letters, which "director" shares with "directed"."""
-    if has(text, start, UNSPACED) or seek(text, start, end, DIGIT) < end:
-        return int(hash_word(text.chars, start, end, text.letters) >> Hash(33))
-    return int(hash_word(text.chars, start, min(end, start + _ROOT), text.letters) >> Hash(33))
+    if end - start > 5 and text.chars[start + 2] == _COLON:
+        end = start + 5  # a time's hour and minute
+    elif not has(text, start, UNSPACED) and seek(text, start, end, DIGIT) == end:
+        end = _after_letters(text, start, end, _ROOT)
+    return int(hash_word(text.chars, start, end, text.letters) >> Hash(33))

@@ -11,8 +11,9 @@ from submax.linear import dot
 from submax.models.protocols import unit_length
 from submax.models.static import LENGTH, WIDTH, StaticVectors
 from submax.ragged import row
+from submax.text.alphabet import DIGIT
 from submax.text.hashing import SEED, Hash, Table, find, mix, mix_letter
-from submax.text.reader import Reader
+from submax.text.reader import Reader, seek
 
 DIVERSITY_WIDTH = 32
 """A diversity gain costs the square of this."""
@@ -56,6 +57,8 @@ def _look_up(
     for term in range(len(vectors)):
         at, end = index(words.spans[terms.first_word[term], 0]), index(words.spans[terms.first_word[term], 1])
         piece, vector = find(model.pieces, words.table.keys[terms.first_word[term]]), vectors[term]
+        if seek(text, at, end, DIGIT) < end:
+            continue  # to the model, any two ids are alike
         if piece >= 0:
             for j in range(len(vector)):
                 vector[j] = model.vectors[piece, j]

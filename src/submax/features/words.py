@@ -13,7 +13,7 @@ from submax.text.reader import Reader, has, seek, skip
 from submax.units.pieces import Pieces, Role
 
 _SYNTAX = Role.SYNTAX.value
-_DOT, _COMMA = map(ord, ".,")
+_DOT, _COLON, _T, _Z = map(ord, ".:TZ")
 
 
 class Words(NamedTuple):
@@ -50,21 +50,24 @@ def _pair(text: Reader, start: int, end: int) -> tuple[int, int]:
 
 
 @step
-def _word(text: Reader, start: int, end: int) -> tuple[int, Hash]:
-    """The end and hash of the word at `start`. 1,024.5 is one word, and getUserName three."""
+def _word(text: Reader, start: int, end: int) -> tuple[int, int, Hash]:
+    """The end of the word at `start`, where to read on, and its hash. 3.14 is one word, getUserName three."""
     chars, classes = text.chars, text.letters.classes
     at, key, previous = start, SEED, 0
+    timed = start + 2 < end and chars[start + 2] == _COLON
     while at < end:
         current = index(classes[chars[at]])
         if current & (LETTER | UNSPACED) != LETTER:
-            joins = chars[at] == _DOT or chars[at] == _COMMA
+            joins = chars[at] == _DOT or chars[at] == _COLON
             if not (previous & DIGIT and joins and at + 1 < end and has(text, at + 1, DIGIT)):
                 break
         elif current & UPPER and previous & LOWER and at - start > 2:
             break
+        elif previous & DIGIT and chars[at] == (_T if at - start == 2 else _Z if timed else 0):
+            return at, at + 1, key  # the letters of an ISO time
         key = mix_letter(key, chars[at], text.letters)
         at, previous = at + 1, current
-    return at, key
+    return at, at, key
 
 
 @kernel
@@ -82,8 +85,7 @@ def _read(text: Reader, pieces: Pieces, words: Words) -> bool:
                 stop, following = _pair(text, at, end)
                 key = hash_word(text.chars, at, stop, text.letters)
             else:
-                stop, key = _word(text, at, end)
-                following = stop
+                stop, following, key = _word(text, at, end)
             word = number(words.table, key)
             if word == known:
                 words.spans[word, 0], words.spans[word, 1] = at, stop

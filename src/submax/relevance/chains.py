@@ -14,6 +14,8 @@ SEED = 0.2
 """A chain starts at each unit that has this share of the best unit's chance, or an id from the query."""
 THROUGH_CODE, THROUGH_NAME = 0.8, 0.1
 """What a link between two units passes on. Two units seldom share an id by accident."""
+ASKED_CODE = 0.3
+"""The least chance that the units with an id from the query share."""
 _FAINTEST = 1e-3
 
 
@@ -35,10 +37,8 @@ def _flow(
         for term in row(terms.bags, piece):
             if terms.traits[term] & (NAME | CODE) and terms.counts[term] <= MOST_HOLDERS:
                 if query.exact[term]:
-                    flow[piece] = max(
-                        flow[piece],
-                        THROUGH_CODE * best * (terms.traits[term] & CODE != 0) / terms.counts[term],
-                    )
+                    asked = ASKED_CODE * (terms.traits[term] & CODE != 0) / terms.counts[term]
+                    flow[piece] = max(flow[piece], asked)
                 else:
                     free = 0
                     while holders[term, free] >= 0:

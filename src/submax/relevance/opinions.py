@@ -10,7 +10,7 @@ from submax.models.protocols import Encoder, Reranker, encode, rerank
 
 SHORTLIST = 24
 """The most units that a transformer or reranker reads for one query."""
-RESCORER_TRUST, ENCODER_TRUST, RERANKER_TRUST = 0.7, 1.0, 1.5
+RESCORER_TRUST, ENCODER_TRUST, RERANKER_TRUST = 1.0, 1.0, 2.5
 """The shift for a score one standard deviation above what the direct match suggests."""
 
 
@@ -20,8 +20,16 @@ class Judges(NamedTuple):
     reranker: Reranker | None
 
 
-def opinions(features: Features, judges: Judges, query: str, direct: Floats, linked: Floats) -> Floats:
-    """The shifts for pieces that have these logits."""
+NO_JUDGES = Judges(None, None, None)
+
+
+def opinions(
+    features: Features, judges: Judges, query: str, direct: Floats, linked: Floats, agreement: float
+) -> Floats:
+    """The shifts for pieces that have these logits, whose chances overlap by `agreement`.
+
+    Where links change the picture, the question has hops, and a model that reads one unit is a poor judge.
+    """
     shifts, units = np.zeros(len(direct), np.float32), features.units
     if judges.encoder is not None and features.encodings is not None:
         (asked,) = encode(judges.encoder, [query], features.encodings.shape[1])
@@ -33,13 +41,17 @@ def opinions(features: Features, judges: Judges, query: str, direct: Floats, lin
     shortlist = np.sort(np.argsort(-linked - shifts, kind="stable")[: min(SHORTLIST, int(units.sum()))])
     texts = [in_context(features.text, features.pieces, piece) for piece in shortlist]
     if judges.reranker is not None:
-        shifts[shortlist] += RERANKER_TRUST * _surprise(
-            _as_logits(rerank(judges.reranker, query, texts)), direct[shortlist]
+        shifts[shortlist] += (
+            RERANKER_TRUST
+            * agreement**3
+            * _surprise(_as_logits(rerank(judges.reranker, query, texts)), direct[shortlist])
         )
     elif judges.rescorer is not None:
         vectors = encode(judges.rescorer, [query, *texts])
-        shifts[shortlist] += RESCORER_TRUST * _surprise(
-            np.einsum("nd,d->n", vectors[1:], vectors[0]), direct[shortlist]
+        shifts[shortlist] += (
+            RESCORER_TRUST
+            * agreement**3
+            * _surprise(np.einsum("nd,d->n", vectors[1:], vectors[0]), direct[shortlist])
         )
     return shifts
 

@@ -9,7 +9,7 @@ from submax.relevance.chains import follow_chains
 from submax.relevance.direct import match_directly
 from submax.relevance.links import follow_links
 from submax.relevance.networks import judge, networks
-from submax.relevance.opinions import Judges, opinions
+from submax.relevance.opinions import NO_JUDGES, Judges, opinions
 from submax.relevance.query import read_query
 from submax.relevance.signals import Signals
 from submax.units.pieces import Role
@@ -24,14 +24,17 @@ def score(features: Features, text: str, judges: Judges) -> tuple[Doubles, bool]
     if not text:
         return _centrality(features), False
     query = read_query(text, features)
-    if not query.near.any() and not query.affinity.any() and judges == (None, None, None):
+    if not query.near.any() and not query.affinity.any() and judges == NO_JUDGES:
         return _centrality(features), False
 
     signals, matches = match_directly(features, query)
     direct = judge(networks()["direct"], signals, features.units)
     follow_links(features, query, matches, direct, signals)
     linked = judge(networks()["linked"], signals, features.units)
-    shifts = features.pieces["boost"] + opinions(features, judges, text, direct, linked)
+    shifts = features.pieces["boost"]
+    if judges != NO_JUDGES:
+        agreement = float(np.minimum(_softmax(direct), _softmax(linked)).sum())
+        shifts = shifts + opinions(features, judges, text, direct, linked, agreement)
     chances = DIRECT_SHARE * _softmax(direct + shifts) + (1 - DIRECT_SHARE) * _softmax(linked + shifts)
     return _with_antecedents(features, signals, follow_chains(features, query, chances)), bool(
         query.near.any()
