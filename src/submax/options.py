@@ -68,7 +68,7 @@ class Weights:
 
 
 Weights.QUERY = Weights()
-Weights.NO_QUERY = Weights(coverage=0.2, diversity=0.05)
+Weights.NO_QUERY = Weights(coverage=0.35)
 
 
 def check_choice(name: str, value: object, choices: object) -> None:
