@@ -11,30 +11,36 @@ from benchmarks.fit.training import train
 from submax.relevance.central import describe_centrality
 from submax.relevance.direct import match_directly
 from submax.relevance.links import follow_links
-from submax.relevance.networks import Network, as_matrix, judge
+from submax.relevance.networks import Network, as_layers, judge
 from submax.relevance.query import read_query
 from submax.relevance.signals import DIRECT
+from submax.text.alphabet import code_points
 
 WEIGHTS = Path(__file__).parents[2] / "src/submax/relevance/networks.json"
 
 
+def _matrix(signals: np.ndarray) -> np.ndarray:
+    return signals.view(np.float32).reshape(len(signals), -1)
+
+
 def fit_query(questions: list[lessons.Lesson]) -> dict[str, Network]:
-    queries = [read_query(lesson.query, lesson.features) for lesson in questions]
+    queries = [read_query(code_points(lesson.query), lesson.features, lesson.model) for lesson in questions]
     described = [
         match_directly(lesson.features, query) for lesson, query in zip(questions, queries, strict=True)
     ]
-    direct = train(questions, [as_matrix(signals)[:, : len(DIRECT)] for signals, _ in described], 8, 3e-4)
+    direct = train(questions, [_matrix(signals)[:, : len(DIRECT)] for signals, _ in described], 8, 3e-4)
     for lesson, query, (signals, matches) in zip(questions, queries, described, strict=True):
-        follow_links(lesson.features, query, matches, judge(direct, signals, lesson.features.units), signals)
+        logits = judge(as_layers(direct), signals, lesson.features.units)
+        follow_links(lesson.features, query, matches, logits, signals)
     return {
         "direct": direct,
-        "linked": train(questions, [as_matrix(signals) for signals, _ in described], 24, 3e-4),
+        "linked": train(questions, [_matrix(signals) for signals, _ in described], 24, 3e-4),
     }
 
 
 def fit_central(summaries: list[lessons.Lesson]) -> Network:
     """The network learns worth per word, so each piece's length is an offset."""
-    signals = [as_matrix(describe_centrality(lesson.features)) for lesson in summaries]
+    signals = [_matrix(describe_centrality(lesson.features, lesson.documents)) for lesson in summaries]
     lengths = [np.log(np.diff(lesson.features.words.tokens.offsets) + 0.1) for lesson in summaries]
     return train(summaries, signals, 8, 1e-4, lengths)
 

@@ -14,6 +14,8 @@ from submax import Compressor, Document
 from submax.evaluation.rows import Row
 from submax.evaluation.words import phrase, words
 from submax.features.extract import Features
+from submax.jit import Sealed, builder
+from submax.models.static import StaticVectors
 
 QUESTIONS = {"hotpotqa": 4, "2wiki": 2, "musique": 0.8, "nq20": 2, "xquad": 2, "qmsum": 0.6}
 SUMMARIES = {"pubmed": 1, "multi_news": 1, "vcsum": 1}
@@ -23,6 +25,8 @@ LOOKUPS = 0.7
 
 class Lesson(NamedTuple):
     features: Features
+    documents: np.ndarray  # their offsets among the pieces
+    model: StaticVectors
     query: str
     weight: float
     needs: list[list[int]]  # one piece of each list should be kept
@@ -71,16 +75,24 @@ def _lookups(data: Path) -> list[Row]:
     return rows
 
 
+@builder
+def _unsealed(features: Sealed[Features]) -> Features:
+    return features.contents
+
+
 def _lessons(rows: list[Row], mode: str, weight: float) -> list[Lesson]:
     compressor, lessons = Compressor(mode), []
+    model = compressor._engine.static
     for row in rows:
-        features = compressor.prepare(row.documents)._analyse().features
-        texts = [
-            phrase(features.text[start:end]) for start, end in features.pieces[["start", "end"]].tolist()
-        ]
+        prepared = compressor.prepare(row.documents)
+        text, analysis = prepared._source.text, prepared._analyse()
+        features, documents = _unsealed(analysis.features), analysis.layout.document_offsets
+        texts = [phrase(text[start:end]) for start, end in features.pieces[["start", "end"]].tolist()]
         needs, worth = _needs(row, features, texts), _worth(row, features, texts)
         if needs or worth.any():
-            lessons.append(Lesson(features, row.query or "", weight / len(rows), needs, worth))
+            lessons.append(
+                Lesson(features, documents, model, row.query or "", weight / len(rows), needs, worth)
+            )
     return lessons
 
 

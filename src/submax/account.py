@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from submax.jit import Bools, Ints
+from submax.jit import Bools
 from submax.result import Decision, Reason, Span
 from submax.selection.objective import itemise
 from submax.selection.packing import Packing, Task
@@ -18,7 +18,6 @@ class Account:
     layout: Layout
     task: Task
     packing: Packing
-    pins: Ints
     cut: int
 
     def __call__(self) -> list[Decision]:
@@ -53,7 +52,7 @@ class Account:
         pieces = np.arange(len(groups))
         rules: dict[Reason, Bools] = {  # the first that applies
             "cut": pieces == self.cut,
-            "pinned": shown & np.isin(pieces, np.concatenate((self.task.required, self.pins))),
+            "pinned": shown & np.isin(pieces, np.concatenate((self.task.required, self.task.pins))),
             "selected": np.isin(pieces, order),
             "needed": shown,
             "repeat": ~self.task.candidates | np.isin(groups, groups[order]),

@@ -7,7 +7,7 @@ from pathlib import Path
 from submax.errors import InputError
 from submax.jit import Ints
 from submax.models.protocols import Encoder, Reranker
-from submax.models.static import StaticVectors, static_vectors
+from submax.models.static import NO_VECTORS, StaticVectors, static_vectors
 from submax.models.transformer import transformer
 from submax.options import Mode, Solver, Weights, check_choice
 from submax.rendering.markers import marker_tokens
@@ -45,9 +45,9 @@ class Engine:
         return marker_tokens(self.count)
 
     @property
-    def static(self) -> StaticVectors | None:
+    def static(self) -> StaticVectors:
         """The pretrained token vectors, unless hashes or the user's own encoder stand in for them."""
-        return None if self.mode == "fast" or self.encoder is not None else static_vectors(self.model)
+        return NO_VECTORS if self.mode == "fast" or self.encoder is not None else static_vectors(self.model)
 
     @property
     def rescorer(self) -> Encoder | None:

@@ -1,19 +1,60 @@
-"""The little linear algebra that kernels need. It uses no threads, so its rounding never varies."""
+"""The little linear algebra that steps need. It uses no threads, so its rounding never varies.
+
+Every width is a multiple of `LANES`: see `padded`.
+"""
 
 import numpy as np
 
-from submax.jit import Floats, step
+from submax.jit import Bytes, Floats, step
+from submax.jit.lanes import LANES, load, maximum, multiply_add, splat, store, total
+
+_ZERO, _ONE = np.float32(0), np.float32(1)
+
+
+def padded(array: Floats) -> Floats:
+    """A contiguous copy, with zeros after each row to make its width a multiple of `LANES`."""
+    wide = np.zeros((*array.shape[:-1], -(-array.shape[-1] // LANES) * LANES), np.float32)
+    wide[..., : array.shape[-1]] = array
+    return wide
 
 
 @step
-def dot(a: Floats, b: Floats) -> np.float32:
-    total = np.float32(0)
-    for j in range(len(a)):
-        total += a[j] * b[j]
-    return total
+def dot(a: Floats, b: Floats | Bytes) -> np.float32:
+    sums = splat(_ZERO)
+    for j in range(0, len(a), LANES):
+        sums = multiply_add(load(a, j), load(b, j), sums)
+    return np.float32(total(sums))
 
 
 @step
-def multiply(matrix: Floats, vector: Floats, product: Floats) -> None:
-    for i in range(len(matrix)):
-        product[i] = dot(matrix[i], vector)
+def rectified_dot(a: Floats, b: Floats, floors: Floats) -> np.float32:
+    """a . max(b, floors)"""
+    sums = splat(_ZERO)
+    for j in range(0, len(a), LANES):
+        sums = multiply_add(load(a, j), maximum(load(b, j), load(floors, j)), sums)
+    return np.float32(total(sums))
+
+
+@step
+def add_scaled(target: Floats, scale: np.float32, vector: Floats | Bytes) -> None:
+    """target += scale * vector, over the length of `target`."""
+    for j in range(0, len(target), LANES):
+        store(target, j, multiply_add(splat(scale), load(vector, j), load(target, j)))
+
+
+@step
+def rescale(target: Floats, scale: np.float32) -> None:
+    for j in range(0, len(target), LANES):
+        store(target, j, multiply_add(splat(scale), load(target, j), splat(_ZERO)))
+
+
+@step
+def multiply(vector: Floats, matrix: Floats, product: Floats) -> None:
+    """product = vector @ matrix, for a matrix with an even number of rows."""
+    rows, width = matrix.shape
+    for j in range(0, width, LANES):
+        even = odd = splat(_ZERO)  # two sums, so that neither waits for the other
+        for i in range(0, rows, 2):
+            even = multiply_add(splat(vector[i]), load(matrix, i * width + j), even)
+            odd = multiply_add(splat(vector[i + 1]), load(matrix, (i + 1) * width + j), odd)
+        store(product, j, multiply_add(splat(_ONE), even, odd))

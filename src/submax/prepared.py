@@ -8,30 +8,33 @@ from submax.account import Account, Untouched
 from submax.document import Context, as_documents
 from submax.engine import Engine
 from submax.errors import InputError
-from submax.features.costs import Costs, costs_of, piece_texts
+from submax.features.costs import Costs, costs_of
+from submax.features.counts import count_soon
 from submax.features.extract import Features, extract
-from submax.fitting import Fitter
-from submax.jit import Bools, Ints
+from submax.features.vectors import NO_DIRECTIONS, narrow
+from submax.fitting.drafts import Drafter
+from submax.fitting.fit import best_is_oversized_record, fit
+from submax.jit import Bools, Chars, Floats, Sealed
+from submax.models.protocols import encode
 from submax.options import Every, Kind, Weights, check_choice, check_size, may_fit, resolve_budget
 from submax.relevance.opinions import Judges
 from submax.relevance.score import score
 from submax.result import KeptDocument, Result
-from submax.selection.packing import Task
-from submax.selection.weighing import weigh
-from submax.text.background import count_soon
-from submax.text.reader import reader
+from submax.selection.weighing import pose
+from submax.text.alphabet import code_points
 from submax.text.source import join
 from submax.units.cuts import loosen_record
 from submax.units.keep import Keep, Rule, as_patterns, every, matching
-from submax.units.pieces import Layout, Pin
+from submax.units.pieces import Layout, Pin, in_context
 from submax.units.split import split
 
 
 class _Analysis(NamedTuple):
+    chars: Chars
     layout: Layout
-    features: Features
+    features: Sealed[Features]
     costs: Costs
-    candidates: Bools
+    encodings: Floats | None  # each piece as the user's own encoder sees it
 
 
 class Prepared:
@@ -72,7 +75,7 @@ class Prepared:
         budget = resolve_budget(self.original_tokens, ratio, budget)
         if self.original_tokens <= budget:
             return self._unchanged(budget)
-        if not len(self._analyse().candidates):
+        if not len(self._analyse().layout.pieces):
             return Result("", 0, self.original_tokens, budget, (), ("the input is only white space",), list)
         return self._compress((query or "").strip(), budget, rules)
 
@@ -83,52 +86,55 @@ class Prepared:
 
     def _analyse_anew(self, loose_record: int | None = None) -> _Analysis:
         engine, text = self._engine, self._source.text
-        whole = count_soon(engine.count, [text], len(text)) if self._tokens is None else None
-        chars = reader(text)
-        layout = split(self._source, chars, self._kind)
+        chars = code_points(text)
+        seen = chars.copy()  # where splitting undoes JSON's escapes
+        layout = split(self._source, seen, self._kind)
         if loose_record is not None:
-            layout = loosen_record(text, chars, layout, loose_record)
-        tokens = count_soon(engine.count, piece_texts(text, chars.chars, layout), len(text))
-        features = extract(text, chars, layout, engine.static, engine.encoder)
-        candidates = features.units & ~features.repeats.copies
-        if whole is not None:
-            (self._tokens,) = whole()
-        return _Analysis(layout, features, costs_of(layout, tokens(), engine.marker_tokens), candidates)
+            layout = loosen_record(text, seen, layout, loose_record)
+        pieces, encodings, directions = layout.pieces, None, NO_DIRECTIONS
+        counted = count_soon(engine.count, text, chars, pieces, self._tokens)
+        if engine.encoder is not None and len(pieces):
+            encodings = encode(engine.encoder, [in_context(text, pieces, at) for at in range(len(pieces))])
+            directions = narrow(encodings)
+        features = extract(seen, pieces, engine.static, directions)
+        tokens, self._tokens = counted()
+        costs = costs_of(pieces, layout.ties, tokens, engine.marker_tokens)
+        return _Analysis(chars, layout, features, costs, encodings)
 
-    def _fitter(self, analysis: _Analysis, query: str, budget: int, required: Ints) -> tuple[Fitter, bool]:
-        """The problem that a query poses, and whether any of its words was found."""
-        engine, (layout, features, costs, candidates) = self._engine, analysis
-        judges = Judges(engine.encoder, engine.rescorer if query else None, engine.reranker)
-        relevance, matched = score(features, query, judges)
-        if not matched:  # only a query can tell one repeat of a log line from another
-            candidates = candidates & ~layout.pieces["repeat"]
-        weights = engine.weights or (Weights.QUERY if query else Weights.NO_QUERY)
-        task = Task(weigh(features, costs, relevance, weights), costs, candidates, required)
-        return Fitter(self._source, layout, engine.count, task, budget, self.original_tokens), matched
+    def _drafter(self, analysis: _Analysis, asked: str, required: Bools) -> tuple[Drafter, bool]:
+        """The task that a query sets, and whether none of its words was found."""
+        engine, (chars, layout, features, costs, encodings) = self._engine, analysis
+        query, judges = asked or layout.query or "", None
+        if query and (engine.rescorer or engine.encoder is not None or engine.reranker is not None):
+            judges = Judges(
+                self._source.text, layout.pieces, engine.encoder, encodings, engine.rescorer, engine.reranker
+            )
+        relevance, matched = score(features, layout.document_offsets, engine.static, query, judges)
+        w = engine.weights or (Weights.QUERY if query else Weights.NO_QUERY)
+        shares = float(w.coverage), float(w.diversity), float(w.relevance), float(w.token_price)
+        least_pin = int(Pin.ALWAYS if asked else Pin.WITHOUT_QUERY)
+        task = pose(features, costs, relevance, shares, required, least_pin, matched)
+        return Drafter(self._source, chars, layout, engine.count, task), bool(query) and not matched
 
     def _compress(self, asked: str, budget: int, rules: list[Rule]) -> Result:
-        analysis, source = self._analyse(), self._source
         warnings: list[str] = []
-        query, required = asked or analysis.layout.query or "", _indices(self._required(rules, warnings))
-        fitter, matched = self._fitter(analysis, query, budget, required)
-        if query and not matched:
+        drafter, unmatched = self._drafter(self._analyse(), asked, self._required(rules, warnings))
+        if unmatched:
             warnings.append("the query shares no word with the context")
-        if (record := fitter.oversized_record()) is not None:
-            fitter, _ = self._fitter(self._analyse_anew(record), query, budget, required)
+        if best_is_oversized_record(drafter, budget):
+            loose = self._analyse_anew(drafter.task.best)
+            drafter, _ = self._drafter(loose, asked, np.zeros(len(loose.layout.pieces), np.bool_))
             warnings.append("a record was split to fit the budget")
 
-        layout, task = fitter.layout, fitter.task
-        pinned = layout.pieces["pin"] >= (Pin.ALWAYS if asked else Pin.WITHOUT_QUERY).value
-        pinned[required] = False
-        pins = _indices(pinned)
-        draft = fitter.fit(pins, self._engine.solver)
-        if draft.cut >= 0:
+        (text, documents), tokens, packing, cut = fit(
+            drafter, budget, self._engine.solver, self.original_tokens
+        )
+        if cut >= 0:
             warnings.append("a sentence was cut short to fit the budget")
-        if not draft.packing.shown[pins].all():
+        if len(pins := drafter.task.pins) and not packing.shown[pins].all():
             warnings.append("part of the instruction or question did not fit the budget")
-        account = Account(source, layout, task, draft.packing, pins, draft.cut)
-        text, documents = draft.rendering
-        return Result(text, draft.tokens, self.original_tokens, budget, documents, tuple(warnings), account)
+        account = Account(self._source, drafter.layout, drafter.task, packing, cut)
+        return Result(text, tokens, self.original_tokens, budget, documents, tuple(warnings), account)
 
     def _required(self, rules: list[Rule], warnings: list[str]) -> Bools:
         pieces = self._analyse().layout.pieces
@@ -153,7 +159,3 @@ class Prepared:
         texts = [document.text for document in source.documents]
         account = Untouched(source, [tokens] if texts == [source.text] else self._engine.count(texts))
         return Result(source.text, tokens, tokens, budget, documents, (), account)
-
-
-def _indices(mask: Bools) -> Ints:
-    return mask.nonzero()[0].astype(np.int32)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Ints, view
+from submax.jit import Ints, builder, view
 
 
 class Ragged(NamedTuple):
@@ -12,6 +12,7 @@ class Ragged(NamedTuple):
     items: Ints
 
 
+@builder
 def empty_ragged(rows: int, capacity: int) -> Ragged:
     return Ragged(np.zeros(rows + 1, np.int32), np.empty(capacity, np.int32))
 

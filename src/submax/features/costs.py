@@ -1,13 +1,12 @@
 """What it costs to show a piece: its tokens, the pieces that it needs, and the gaps that it leaves."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Bools, Chars, Ints, index, step
+from submax.jit import Bools, Ints, builder, index, step
 from submax.ragged import Ragged, empty_ragged, row
-from submax.units.pieces import Layout
+from submax.units.pieces import Pieces
 
 
 class Costs(NamedTuple):
@@ -24,25 +23,21 @@ class Shown(NamedTuple):
     added: Ints  # the pieces that the latest `show` added
 
 
-def piece_texts(text: str, chars: Chars, layout: Layout) -> list[str]:
-    """Each piece with its white space, where a tokenizer would put it: a space before, and the rest after."""
-    starts = layout.pieces["start"].astype(np.intp)
-    edges = starts - (chars.take(starts - 1, mode="clip") == ord(" "))
-    edges[:1] = 0
-    return [text[start:end] for start, end in pairwise([*edges.tolist(), len(text)])]
-
-
-def costs_of(layout: Layout, tokens: list[int], markers: Ints) -> Costs:
-    """`tokens` counts the `piece_texts`, and `markers` is by `Gap`."""
-    pieces, ties = layout.pieces, empty_ragged(len(layout.pieces), 0)
-    if len(layout.ties):
-        owners, needed = layout.ties[layout.ties[:, 0].argsort(kind="stable")].T
-        ties = Ragged(owners.searchsorted(np.arange(len(pieces) + 1)).astype(np.int32), needed.copy())
-    return Costs(np.array(tokens, np.int32), markers[pieces["gap"]], pieces["parent"].copy(), ties)
-
-
-def nothing_shown(costs: Costs) -> Shown:
-    return Shown(np.zeros(len(costs.tokens), np.bool_), np.empty(len(costs.tokens), np.int32))
+@builder
+def costs_of(pieces: Pieces, ties: Ints, tokens: Ints, markers: Ints) -> Costs:
+    """`tokens` is by piece, and `markers` by `Gap`."""
+    n = len(pieces)
+    costs = Costs(tokens, np.empty(n, np.int32), np.empty(n, np.int32), empty_ragged(n, len(ties)))
+    offsets = costs.ties.offsets
+    for tie in range(len(ties)):
+        offsets[ties[tie, 0]] += 1
+    for piece in range(n):
+        costs.markers[piece], costs.parents[piece] = markers[pieces[piece].gap], pieces[piece].parent
+        offsets[piece + 1] += offsets[piece]
+    for tie in range(len(ties) - 1, -1, -1):  # each offset goes from the end of its row to the start
+        offsets[ties[tie, 0]] -= 1
+        costs.ties.items[offsets[ties[tie, 0]]] = ties[tie, 1]
+    return costs
 
 
 @step

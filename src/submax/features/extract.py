@@ -1,69 +1,58 @@
-"""All the features of a layout, computed once however many queries follow."""
+"""All the features of a text's pieces, computed once however many queries follow."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
 
 from submax.features.passages import Passages, find_passages
 from submax.features.repeats import Repeats, find_repeats
 from submax.features.terms import Terms, read_terms
-from submax.features.vectors import DIVERSITY_WIDTH, narrow, piece_vectors, term_vectors
+from submax.features.vectors import piece_vectors, term_vectors
 from submax.features.words import Words, read_words
-from submax.jit import Bools, Bytes, Floats
-from submax.models.protocols import Encoder, encode
+from submax.jit import Bools, Bytes, Chars, Floats, Sealed, builder, step
 from submax.models.static import StaticVectors
-from submax.text.reader import Reader
-from submax.units.pieces import Layout, Pieces, is_unit
+from submax.units.pieces import Pieces, Role
+
+_WHOLE = Role.WHOLE.value
 
 
-@dataclass(frozen=True, slots=True)
-class Features:
-    text: str
+class Features(NamedTuple):
     pieces: Pieces
-    document_offsets: list[int]
     units: Bools
     words: Words
     terms: Terms
-    model: StaticVectors | None
     term_vectors: Bytes
-    directions: Floats
-    """Each piece as a short unit-length vector, for diversity."""
-    encodings: Floats | None
-    """Each piece as the user's own encoder sees it."""
+    directions: Floats  # each piece as a short unit-length vector, for diversity
     repeats: Repeats
     passages: Passages
 
 
-def in_context(text: str, pieces: Pieces, piece: int) -> str:
-    """A piece after its parent, as a model should read it."""
-    start, end, parent = pieces[piece].tolist()[:3]
-    if parent < 0:
-        return text[start:end]
-    return f"{text[pieces[parent]['start'] : pieces[parent]['end']]}: {text[start:end]}"
-
-
-def extract(
-    text: str, reader: Reader, layout: Layout, model: StaticVectors | None, encoder: Encoder | None
-) -> Features:
-    pieces = layout.pieces
-    words = read_words(reader, pieces)
-    terms = read_terms(reader, words)
-    vectors = term_vectors(reader, words, terms, model)
-    if encoder is None or not len(pieces):
-        encodings, directions = None, piece_vectors(terms, vectors, DIVERSITY_WIDTH)
-    else:
-        encodings = encode(encoder, [in_context(text, pieces, piece) for piece in range(len(pieces))])
-        directions = narrow(encodings)
-    units = is_unit(pieces)
-    return Features(
-        text=text,
+@builder
+def extract(text: Chars, pieces: Pieces, model: StaticVectors, directions: Floats) -> Sealed[Features]:
+    """With no `directions` from a sentence encoder, they are made from the terms' vectors."""
+    units = np.empty(len(pieces), np.bool_)
+    _find_units(pieces, units)
+    words = read_words(text, pieces)
+    terms = read_terms(text, words)
+    vectors = term_vectors(text, words, terms, model, True)
+    features = Features(
         pieces=pieces,
-        document_offsets=layout.document_offsets,
-        units=units if units.any() else ~units,  # in a text of nothing but headings, they must serve
+        units=units,
         words=words,
         terms=terms,
-        model=model,
         term_vectors=vectors,
-        directions=directions,
-        encodings=encodings,
-        repeats=find_repeats(reader, pieces, words, terms),
-        passages=find_passages(reader, pieces, words, terms),
+        directions=directions if len(directions) else piece_vectors(terms, vectors),
+        repeats=find_repeats(text, pieces, words, terms),
+        passages=find_passages(text, pieces, words, terms),
     )
+    return Sealed(features)
+
+
+@step
+def _find_units(pieces: Pieces, units: Bools) -> None:
+    """In a text of nothing but headings, they must serve."""
+    bare = True
+    for piece in range(len(pieces)):
+        bare &= pieces[piece].role > _WHOLE
+    for piece in range(len(pieces)):
+        units[piece] = bare or pieces[piece].role <= _WHOLE

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.features.terms import NAME, Terms
+from submax.features.terms import NAME, Terms, term_count
 from submax.features.words import Words
-from submax.jit import Floats, Ints, index, kernel, step
+from submax.jit import Chars, Floats, Ints, builder, index, step
 from submax.ragged import Ragged, empty_ragged, row
 from submax.text.alphabet import LETTER, UPPER
-from submax.text.reader import Reader, has
+from submax.text.reader import has
 from submax.units.pieces import Pieces, Role
 
 LONGEST = 16
@@ -32,8 +32,8 @@ class Passages(NamedTuple):
     subjects: Ragged  # by passage: the terms of its title, or of the name that it opens with
     shares: Floats  # beside the items of `subjects`: each term's share of its subject
     holders: Ints  # by term: how many passages have it
-    mentioned: Ints  # by piece: other passages whose subject it names, or -1 ...
-    strengths: Floats  # ... and how much of the subject it names
+    mentioned: Ints  # by piece: other passages whose subject it names ...
+    strengths: Floats  # ... and how much of the subject it names, or 0 for none
 
 
 class _Scratch(NamedTuple):
@@ -44,29 +44,34 @@ class _Scratch(NamedTuple):
     totals: Floats  # by passage
 
 
-def find_passages(text: Reader, pieces: Pieces, words: Words, terms: Terms) -> Passages:
-    n = len(pieces)
-    of_piece, offsets, labels = np.empty((3, n + 1), np.int32)
+@builder
+def find_passages(text: Chars, pieces: Pieces, words: Words, terms: Terms) -> Passages:
+    n, distinct = len(pieces), term_count(terms)
+    of_piece, offsets, labels = np.empty(n, np.int32), np.empty(n + 1, np.int32), np.empty(n, np.int32)
     count = _cut(pieces, of_piece, offsets, labels)
     size = count * _SUBJECT_TERMS
     passages = Passages(
-        of_piece[:n],
-        offsets[: count + 1],
-        labels[:n],
-        empty_ragged(count, size),
-        np.empty(size, np.float32),
-        np.zeros(len(terms.counts), np.int32),
-        np.full((n, MENTIONS), -1, np.int32),
-        np.zeros((n, MENTIONS), np.float32),
+        of_piece=of_piece,
+        offsets=offsets[: count + 1],
+        labels=labels,
+        subjects=empty_ragged(count, size),
+        shares=np.empty(size, np.float32),
+        holders=np.zeros(distinct, np.int32),
+        mentioned=np.empty((n, MENTIONS), np.int32),
+        strengths=np.zeros((n, MENTIONS), np.float32),
     )
-    latest, last_holder = np.zeros((2, len(terms.counts)), np.int32)
-    earlier, owners = np.empty((2, size), np.int32)
-    scratch = _Scratch(latest, last_holder, earlier, owners, np.zeros(count, np.float32))
+    scratch = _Scratch(
+        latest=np.zeros(distinct, np.int32),
+        last_holder=np.zeros(distinct, np.int32),
+        earlier=np.empty(size, np.int32),
+        owners=np.empty(size, np.int32),
+        totals=np.zeros(count, np.float32),
+    )
     _link(text, pieces, words, terms, passages, scratch)
     return passages
 
 
-@kernel
+@step
 def _cut(pieces: Pieces, of_piece: Ints, offsets: Ints, labels: Ints) -> int:
     """A label belongs to the passage below it."""
     count, units = 0, 1
@@ -83,18 +88,18 @@ def _cut(pieces: Pieces, of_piece: Ints, offsets: Ints, labels: Ints) -> int:
 
 
 @step
-def _main_words(text: Reader, start: int, end: int) -> int:
+def _main_words(text: Chars, start: int, end: int) -> int:
     """How many words a title has before any aside."""
     count = 0
     for at in range(start, end):
-        if count and (text.chars[at] == _BRACKET or text.chars[at] == _COMMA):
+        if count and (text[at] == _BRACKET or text[at] == _COMMA):
             return count
         count += has(text, at, LETTER) and (at == start or not has(text, at - 1, LETTER))
     return end - start
 
 
 @step
-def _opening_name(text: Reader, words: Words, terms: Terms, piece: int) -> int:
+def _opening_name(text: Chars, words: Words, terms: Terms, piece: int) -> int:
     """How many words the name that opens a piece has."""
     count = 0
     for word in row(words.tokens, piece):
@@ -107,7 +112,7 @@ def _opening_name(text: Reader, words: Words, terms: Terms, piece: int) -> int:
 
 @step
 def _add_subject(
-    text: Reader, pieces: Pieces, words: Words, terms: Terms, passages: Passages, passage: int
+    text: Chars, pieces: Pieces, words: Words, terms: Terms, passages: Passages, passage: int
 ) -> None:
     unit = index(passages.offsets[passage])
     while unit + 1 < passages.offsets[passage + 1] and pieces[unit].role > _WHOLE:
@@ -156,16 +161,14 @@ def _add_mentions(terms: Terms, passages: Passages, scratch: _Scratch, piece: in
                 item, rivals = scratch.earlier[item] - 1, rivals + 1
 
 
-@kernel
+@step
 def _link(
-    text: Reader, pieces: Pieces, words: Words, terms: Terms, passages: Passages, scratch: _Scratch
+    text: Chars, pieces: Pieces, words: Words, terms: Terms, passages: Passages, scratch: _Scratch
 ) -> None:
     count = len(scratch.totals)
     for passage in range(count):
         _add_subject(text, pieces, words, terms, passages, passage)
-    for passage in range(
-        count - 1, -1, -1
-    ):  # backwards, so that the first passage on a subject is found first
+    for passage in range(count - 1, -1, -1):  # backwards, so that the first on a subject is found first
         for item in range(passages.subjects.offsets[passage], passages.subjects.offsets[passage + 1]):
             term = passages.subjects.items[item]
             scratch.owners[item], scratch.earlier[item], scratch.latest[term] = (

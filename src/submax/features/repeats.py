@@ -10,12 +10,12 @@ import numpy as np
 
 from submax.features.terms import NAME, Terms, opens_with_anaphor
 from submax.features.words import Words
-from submax.jit import Bools, Hashes, Ints, index, kernel, step
+from submax.jit import Bools, Chars, Hashes, Ints, builder, index, step
 from submax.ragged import row
 from submax.text.alphabet import SPACE
 from submax.text.hashing import SEED, Hash, Table, empty_table, mix, number
 from submax.text.lexicon import DATE, FUNCTION, NEGATION, QUANTITY
-from submax.text.reader import Reader, has
+from submax.text.reader import has
 from submax.units.pieces import Pieces, Role
 
 OVERLAP = 0.75
@@ -35,6 +35,8 @@ class Repeats(NamedTuple):
 
 
 class _Index(NamedTuple):
+    by_wording: Table
+    firsts: Ints  # by entry of `by_wording`: the first piece
     by_facts: Table
     latest: Ints  # by entry of `by_facts`: the newest group, plus 1
     previous: Ints  # by piece: the group before it with the same facts, plus 1
@@ -43,13 +45,21 @@ class _Index(NamedTuple):
     term_seen: Ints
 
 
-def find_repeats(text: Reader, pieces: Pieces, words: Words, terms: Terms) -> Repeats:
-    n = len(pieces)
-    repeats = Repeats(np.arange(n, dtype=np.int32), np.zeros(n, np.bool_))
-    latest, previous = np.zeros((2, n), np.int32)
-    word_seen, term_seen = np.zeros((2, len(terms.of_word)), np.int32)
-    seen = _Index(empty_table(n), latest, previous, np.empty(n, np.uint64), word_seen, term_seen)
-    _group(text, pieces, words, terms, seen, empty_table(n), np.empty(n, np.int32), repeats)
+@builder
+def find_repeats(text: Chars, pieces: Pieces, words: Words, terms: Terms) -> Repeats:
+    n, distinct = len(pieces), len(terms.of_word)
+    repeats = Repeats(np.empty(n, np.int32), np.zeros(n, np.bool_))
+    seen = _Index(
+        by_wording=empty_table(n),
+        firsts=np.empty(n, np.int32),
+        by_facts=empty_table(n),
+        latest=np.zeros(n, np.int32),
+        previous=np.zeros(n, np.int32),
+        contexts=np.empty(n, np.uint64),
+        word_seen=np.zeros(distinct, np.int32),
+        term_seen=np.zeros(distinct, np.int32),
+    )
+    _group(text, pieces, words, terms, seen, repeats)
     return repeats
 
 
@@ -68,11 +78,11 @@ def _facts(words: Words, terms: Terms, seen: _Index, piece: int) -> tuple[Hash, 
 
 
 @step
-def _same_letters(text: Reader, pieces: Pieces, a: int, b: int) -> bool:
+def _same_letters(text: Chars, pieces: Pieces, a: int, b: int) -> bool:
     """Whether two pieces differ only in white space."""
     i, j = index(pieces[a].start), index(pieces[b].start)
     while i < pieces[a].end and j < pieces[b].end:
-        if text.chars[i] == text.chars[j]:
+        if text[i] == text[j]:
             i, j = i + 1, j + 1
         elif has(text, i, SPACE):
             i += 1
@@ -108,12 +118,13 @@ def _opens_with_stranger(words: Words, terms: Terms, tokens: Ints, other: Ints) 
 
 @step
 def _alike(words: Words, terms: Terms, seen: _Index, piece: int, rival: int, facts: int) -> bool:
-    shared = 0
+    sizes, shared = (len(row(terms.bags, piece)), len(row(terms.bags, rival))), 0
+    if min(sizes) < 3 or max(sizes) > 2 * min(sizes):
+        return False
     for term in row(terms.bags, rival):
         shared += seen.term_seen[term] == piece + 1
-    sizes = len(row(terms.bags, piece)), len(row(terms.bags, rival))
     needed = (OVERLAP_WITH_FACTS if facts > 1 else OVERLAP) * min(sizes)
-    if shared < max(needed, 3) or max(sizes) > 2 * min(sizes):
+    if shared < max(needed, 3):
         return False
     a, b = row(words.tokens, piece), row(words.tokens, rival)
     return not _small_edit(a, b) and not (
@@ -121,18 +132,10 @@ def _alike(words: Words, terms: Terms, seen: _Index, piece: int, rival: int, fac
     )
 
 
-@kernel
-def _group(
-    text: Reader,
-    pieces: Pieces,
-    words: Words,
-    terms: Terms,
-    seen: _Index,
-    by_wording: Table,
-    firsts: Ints,
-    repeats: Repeats,
-) -> None:
+@step
+def _group(text: Chars, pieces: Pieces, words: Words, terms: Terms, seen: _Index, repeats: Repeats) -> None:
     for piece in range(len(pieces)):
+        repeats.groups[piece] = piece
         facts, count, wording, names = _facts(words, terms, seen, piece)
         context = seen.contexts[pieces[piece].parent] if pieces[piece].parent >= 0 else Hash(0)
         seen.contexts[piece] = mix(context, wording) if len(row(words.tokens, piece)) else context
@@ -142,13 +145,13 @@ def _group(
             # "It opened in 1990" is a new fact under each new title.
             facts, wording = mix(facts, context), mix(wording, context)
 
-        known = by_wording.size[0]
-        entry = number(by_wording, wording)
+        known = seen.by_wording.size[0]
+        entry = number(seen.by_wording, wording)
         if entry == known:
-            firsts[entry] = piece
-        elif _same_letters(text, pieces, index(firsts[entry]), piece):
-            repeats.groups[piece] = repeats.groups[firsts[entry]]
-            repeats.copies[piece] = seen.contexts[piece] == seen.contexts[firsts[entry]]
+            seen.firsts[entry] = piece
+        elif _same_letters(text, pieces, index(seen.firsts[entry]), piece):
+            repeats.groups[piece] = repeats.groups[seen.firsts[entry]]
+            repeats.copies[piece] = seen.contexts[piece] == seen.contexts[seen.firsts[entry]]
             continue
 
         for term in row(terms.bags, piece):

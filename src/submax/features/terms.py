@@ -6,12 +6,12 @@ import numpy as np
 
 from submax.features.stems import root, stem
 from submax.features.words import Words
-from submax.jit import Floats, Ints, index, kernel, step
+from submax.jit import Chars, Floats, Ints, builder, index, step
 from submax.ragged import Ragged, empty_ragged, row
 from submax.text.alphabet import DIGIT, UPPER
 from submax.text.hashing import Table, empty_table, number
 from submax.text.lexicon import ANAPHOR, DATE, FUNCTION, QUANTITY, traits_of
-from submax.text.reader import Reader, seek, skip
+from submax.text.reader import seek, skip
 
 NAME, CODE = 1 << 16, 1 << 17
 """Traits beside the lexicon's: the word is written with a capital; it is an id, such as 48213 or QXWRT."""
@@ -30,29 +30,29 @@ class Terms(NamedTuple):
     rarity: Floats  # by term: its inverse document frequency
 
 
-def read_terms(text: Reader, words: Words) -> Terms:
-    n, distinct = len(words.tokens.offsets) - 1, int(words.table.size[0])
-    of_word, word_traits, first_word, roots, traits, counts, last_piece = np.zeros((7, distinct), np.int32)
-    bags = empty_ragged(n, words.tokens.offsets[-1])
-    table, rarity = empty_table(distinct), np.empty(distinct, np.float32)
-    _read(
-        text,
-        words,
-        Terms(table, of_word, word_traits, first_word, roots, traits, bags, counts, rarity),
-        last_piece,
+@builder
+def read_terms(text: Chars, words: Words) -> Terms:
+    distinct = index(words.table.size[0])
+    terms = Terms(
+        table=empty_table(distinct),
+        of_word=np.empty(distinct, np.int32),
+        word_traits=np.empty(distinct, np.int32),
+        first_word=np.empty(distinct, np.int32),
+        roots=np.empty(distinct, np.int32),
+        traits=np.zeros(distinct, np.int32),
+        bags=empty_ragged(len(words.tokens.offsets) - 1, index(words.tokens.offsets[-1])),
+        counts=np.zeros(distinct, np.int32),
+        rarity=np.empty(distinct, np.float32),
     )
-    size = int(table.size[0])
-    return Terms(
-        table,
-        of_word,
-        word_traits,
-        first_word[:size],
-        roots[:size],
-        traits[:size],
-        bags,
-        counts[:size],
-        rarity[:size],
-    )
+    _name_terms(text, words, terms)
+    _fill_bags(words, terms, np.zeros(distinct + 1, np.int32))
+    return terms
+
+
+@step
+def term_count(terms: Terms) -> int:
+    """How many terms there are. The arrays that go by term have cells to spare."""
+    return index(terms.table.size[0])
 
 
 @step
@@ -62,13 +62,13 @@ def opens_with_anaphor(words: Words, terms: Terms, piece: int) -> bool:
 
 
 @step
-def _name_terms(text: Reader, words: Words, terms: Terms) -> None:
+def _name_terms(text: Chars, words: Words, terms: Terms) -> None:
     for word in range(len(terms.of_word)):
         start, end = index(words.spans[word, 0]), index(words.spans[word, 1])
-        traits = traits_of(text.known, words.table.keys[word])
+        traits = traits_of(words.table.keys[word])
         digits = seek(text, start, end, DIGIT) < end
         if digits:
-            year = end - start == 4 and ord("1") <= text.chars[start] <= ord("2")
+            year = end - start == 4 and ord("1") <= text[start] <= ord("2")
             traits |= QUANTITY | (DATE if year else 0)
         elif words.case[word] > 0 and not traits & FUNCTION:
             traits |= NAME
@@ -83,18 +83,17 @@ def _name_terms(text: Reader, words: Words, terms: Terms) -> None:
             terms.traits[terms.of_word[word]] |= traits
 
 
-@kernel
-def _read(text: Reader, words: Words, terms: Terms, last_piece: Ints) -> None:
-    _name_terms(text, words, terms)
+@step
+def _fill_bags(words: Words, terms: Terms, last_piece: Ints) -> None:
     n, size = len(terms.bags.offsets) - 1, 0
     for piece in range(n):
         for word in row(words.tokens, piece):
             term = terms.of_word[word]
-            if term >= 0 and last_piece[term] <= piece:
-                last_piece[term] = piece + 1
-                terms.counts[term] += 1
-                terms.bags.items[size] = term
-                size += 1
+            terms.bags.items[size] = term  # for now: a branch here would be a coin toss
+            size += (term >= 0) & (last_piece[term + 1] <= piece)
+            last_piece[term + 1] = piece + 1
         terms.bags.offsets[piece + 1] = size
-    for term in range(terms.table.size[0]):
+    for item in range(size):
+        terms.counts[terms.bags.items[item]] += 1
+    for term in range(term_count(terms)):
         terms.rarity[term] = np.log(np.float32((n + 1) / (terms.counts[term] + 0.5)))

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Ints, index, kernel, step
+from submax.jit import Chars, Ints, builder, index, step
 from submax.ragged import Ragged, empty_ragged
-from submax.text.alphabet import CLINGS, DIGIT, LETTER, LOWER, UNSPACED, UPPER
-from submax.text.hashing import SEED, Hash, Table, empty_table, hash_word, mix_letter, number
-from submax.text.reader import Reader, has, seek, skip
+from submax.text.alphabet import CLINGS, DIGIT, LETTER, LOWER, UNSPACED, UPPER, classes_of
+from submax.text.hashing import SEED, Hash, Table, empty_table, hash_word, mix, mix_letter, number
+from submax.text.reader import has, seek, skip
 from submax.units.pieces import Pieces, Role
 
 _SYNTAX = Role.SYNTAX.value
-_DOT, _COLON, _T, _Z = map(ord, ".:TZ")
+_DOT, _COLON, _T, _Z, _A, _LOWER_Z = map(ord, ".:TZaz")
 
 
 class Words(NamedTuple):
@@ -23,10 +23,11 @@ class Words(NamedTuple):
     case: Ints  # by word: uses with a capital, less uses without, where it does not open a piece
 
 
-def read_words(text: Reader, pieces: Pieces) -> Words:
-    size = len(text.chars)
+@builder
+def read_words(text: Chars, pieces: Pieces) -> Words:
+    size = len(text)
     tokens = empty_ragged(len(pieces), size)
-    capacity = min(size, 32 * math.isqrt(size)) + 1  # a vocabulary grows about as the root of the text
+    capacity = min(size, int(32 * math.sqrt(size))) + 1  # a vocabulary grows about as the root of the text
     while True:
         words = Words(
             tokens,
@@ -40,7 +41,7 @@ def read_words(text: Reader, pieces: Pieces) -> Words:
 
 
 @step
-def _pair(text: Reader, start: int, end: int) -> tuple[int, int]:
+def _pair(text: Chars, start: int, end: int) -> tuple[int, int]:
     """The end of the pair of characters at `start`, and the start of the next word."""
     second = skip(text, start + 1, end, CLINGS)
     if second == end or not has(text, second, UNSPACED):
@@ -50,32 +51,34 @@ def _pair(text: Reader, start: int, end: int) -> tuple[int, int]:
 
 
 @step
-def _word(text: Reader, start: int, end: int) -> tuple[int, int, Hash]:
+def _word(text: Chars, start: int, end: int) -> tuple[int, int, Hash]:
     """The end of the word at `start`, where to read on, and its hash. 3.14 is one word, getUserName three."""
-    chars, classes = text.chars, text.letters.classes
     at, key, previous = start, SEED, 0
-    timed = start + 2 < end and chars[start + 2] == _COLON
+    timed = start + 2 < end and text[start + 2] == _COLON
     while at < end:
-        current = index(classes[chars[at]])
+        if _A <= text[at] <= _LOWER_Z:  # the commonest case needs no table
+            at, key, previous = at + 1, mix(key, Hash(text[at])), LOWER
+            continue
+        current = classes_of(text[at])
         if current & (LETTER | UNSPACED) != LETTER:
-            joins = chars[at] == _DOT or chars[at] == _COLON
+            joins = text[at] == _DOT or text[at] == _COLON
             if not (previous & DIGIT and joins and at + 1 < end and has(text, at + 1, DIGIT)):
                 break
         elif current & UPPER and previous & LOWER and at - start > 2:
             break
-        elif previous & DIGIT and chars[at] == (_T if at - start == 2 else _Z if timed else 0):
+        elif previous & DIGIT and text[at] == (_T if at - start == 2 else _Z if timed else 0):
             return at, at + 1, key  # the letters of an ISO time
-        key = mix_letter(key, chars[at], text.letters)
+        key = mix_letter(key, text[at])
         at, previous = at + 1, current
     return at, at, key
 
 
-@kernel
-def _read(text: Reader, pieces: Pieces, words: Words) -> bool:
+@step
+def _read(text: Chars, pieces: Pieces, words: Words) -> bool:
     """Fill `words`, unless its table proves too small."""
     count = 0
     for piece in range(len(pieces)):
-        end = index(pieces[piece].end)
+        first, end = count, index(pieces[piece].end)
         at = end if pieces[piece].role == _SYNTAX else seek(text, index(pieces[piece].start), end, LETTER)
         while at < end:
             known = words.table.size[0]
@@ -83,16 +86,13 @@ def _read(text: Reader, pieces: Pieces, words: Words) -> bool:
                 return False
             if has(text, at, UNSPACED):
                 stop, following = _pair(text, at, end)
-                key = hash_word(text.chars, at, stop, text.letters)
+                key = hash_word(text, at, stop)
             else:
                 stop, following, key = _word(text, at, end)
             word = number(words.table, key)
             if word == known:
                 words.spans[word, 0], words.spans[word, 1] = at, stop
-            if not has(text, at, UPPER):
-                words.case[word] -= 1
-            elif count > words.tokens.offsets[piece]:
-                words.case[word] += 1
+            words.case[word] += index(count > first) if has(text, at, UPPER) else -1
             words.tokens.items[count] = word
             count += 1
             at = seek(text, following, end, LETTER)

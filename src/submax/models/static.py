@@ -36,6 +36,11 @@ class StaticVectors(NamedTuple):
     vectors: Bytes
 
 
+NO_VECTORS = StaticVectors(
+    Table(np.zeros(1, np.int32), np.empty(0, np.uint64), np.zeros(1, np.int32)), np.empty((0, WIDTH), np.int8)
+)
+
+
 @lru_cache(maxsize=2)
 def static_vectors(folder: Path | None) -> StaticVectors:
     path = hub_home() / f"static-{_FORMAT}-{fingerprint(folder)}.npz"

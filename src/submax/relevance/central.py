@@ -7,17 +7,21 @@ import numpy as np
 
 from submax.features.extract import Features
 from submax.features.passages import Passages
-from submax.features.terms import NAME, Terms, opens_with_anaphor
+from submax.features.terms import NAME, Terms, opens_with_anaphor, term_count
 from submax.features.words import Words
-from submax.jit import Bools, Bytes, Floats, Ints, index, kernel, step
-from submax.linear import dot
+from submax.jit import Bools, Bytes, Doubles, Floats, Ints, Sealed, builder, index, power_above, step
+from submax.linear import add_scaled, dot
 from submax.ragged import row
+from submax.relevance.chances import highest, share_with_antecedents, softmax
+from submax.relevance.networks import judge, networks
 from submax.relevance.signals import CENTRAL_SIGNALS, Signals
 from submax.text.lexicon import ANNOUNCES, QUANTITY
+from submax.units.pieces import Pieces, Role
 
 _OPENING = 4
 """How many pieces make a text's opening."""
 _AROUND = 3
+_SENTENCE, _WHOLE = Role.SENTENCE.value, Role.WHOLE.value
 
 
 class _Tallies(NamedTuple):
@@ -28,19 +32,56 @@ class _Tallies(NamedTuple):
     centroid: Floats
 
 
-def describe_centrality(features: Features) -> Signals:
-    terms, directions = features.terms, features.directions
-    first, last = np.zeros((2, len(terms.counts)), np.int32)
-    frequency = np.zeros(len(terms.counts), np.float32)
-    pairs = np.zeros(1 << (4 * int(features.words.tokens.offsets[-1])).bit_length(), np.int8)
-    tallies = _Tallies(first, last, frequency, pairs, np.zeros(directions.shape[1], np.float32))
-    _tally(features.words, terms, directions, features.repeats.copies, tallies)
-    np.log(np.maximum(frequency, 1), out=frequency)
-    frequency /= frequency.max(initial=1)
+@builder
+def centrality(sealed: Sealed[Features], documents: Ints) -> Doubles:
+    """Prose earns its length times its centrality."""
+    features = sealed.contents
+    signals, tokens = describe_centrality(features, documents), features.words.tokens
+    logits = judge(networks().central, signals, features.units)
+    _favour_unusual(features.pieces, signals, logits)
+    chances = softmax(logits, features.pieces)
+    for piece in range(len(chances)):
+        chances[piece] *= tokens.offsets[piece + 1] - tokens.offsets[piece] + 0.1
+    share_with_antecedents(signals, features.units, chances)
+    return chances
+
+
+@builder
+def describe_centrality(features: Features, documents: Ints) -> Signals:
+    words, terms, directions = features.words, features.terms, features.directions
+    tallies = _Tallies(
+        first=np.zeros(term_count(terms), np.int32),
+        last=np.zeros(term_count(terms), np.int32),
+        frequency=np.zeros(term_count(terms), np.float32),
+        pairs=np.zeros(power_above(4 * index(words.tokens.offsets[-1])), np.int8),
+        centroid=np.zeros(directions.shape[1], np.float32),
+    )
+    _tally(words, terms, directions, features.repeats.copies, tallies)
+    _take_logs(tallies.frequency)
     signals = np.zeros(len(directions), CENTRAL_SIGNALS)
-    offsets = np.array(features.document_offsets, np.int32)
-    _describe(features.words, terms, features.passages, features.units, directions, offsets, tallies, signals)
+    _describe(words, terms, features.passages, features.units, directions, documents, tallies, signals)
     return signals
+
+
+@step
+def _favour_unusual(pieces: Pieces, signals: Signals, logits: Floats) -> None:
+    """Among rows and lines, the unusual ones are the news. They start level with a typical sentence."""
+    total, sentences = 0.0, 0
+    for piece in range(len(pieces)):
+        if pieces[piece].role == _SENTENCE:
+            total, sentences = total + logits[piece], sentences + 1
+    for piece in range(len(pieces)):
+        if pieces[piece].role == _WHOLE:
+            logits[piece] = (
+                total / max(sentences, 1) + 2 * signals[piece].unique - signals[piece].frequent / 2
+            )
+
+
+@step
+def _take_logs(frequency: Floats) -> None:
+    top = math.log(max(float(highest(frequency)), math.e))
+    for term in range(len(frequency)):
+        frequency[term] = math.log(frequency[term]) / top if frequency[term] > 1 else 0
 
 
 @step
@@ -48,15 +89,14 @@ def _pair(tallies: _Tallies, previous: int, word: int) -> int:
     return ((previous * 40_503 + word) * 2_654_435 >> 7) & (len(tallies.pairs) - 1)
 
 
-@kernel
+@step
 def _tally(words: Words, terms: Terms, directions: Floats, copies: Bools, tallies: _Tallies) -> None:
     """Copies do not count, or a banner on every page would be the main theme."""
     for piece in range(len(copies)):
         if copies[piece]:
             continue
         for term in row(terms.bags, piece):
-            if not tallies.last[term]:
-                tallies.first[term] = piece
+            tallies.first[term] += piece * (tallies.last[term] == 0)
             tallies.last[term] = piece + 1
             tallies.frequency[term] += 1
         previous = 0
@@ -64,8 +104,7 @@ def _tally(words: Words, terms: Terms, directions: Floats, copies: Bools, tallie
             pair = _pair(tallies, previous, index(word))
             tallies.pairs[pair] += tallies.pairs[pair] < 5
             previous = index(word)
-        for j in range(len(tallies.centroid)):
-            tallies.centroid[j] += directions[piece, j]
+        add_scaled(tallies.centroid, np.float32(1), directions[piece])
 
 
 @step
@@ -101,7 +140,7 @@ def _describe_terms(terms: Terms, tallies: _Tallies, signals: Signals, piece: in
     out.spread, out.unique = spread * share / len(signals), unique * share
 
 
-@kernel
+@step
 def _describe(
     words: Words,
     terms: Terms,

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from submax.features.extract import Features
 from submax.features.terms import CODE, NAME, Terms
-from submax.jit import Doubles, Ints, index, kernel
+from submax.jit import Bools, Doubles, Ints, builder, index, step
 from submax.ragged import row
-from submax.relevance.query import Query
+from submax.relevance.query import Masks
 
 MOST_HOLDERS = 4
 """A term that more pieces have is a topic, not a link."""
@@ -19,41 +18,55 @@ ASKED_CODE = 0.3
 _FAINTEST = 1e-3
 
 
-def follow_chains(features: Features, query: Query, chances: Doubles) -> Doubles:
-    """Each piece's chance, or what the strongest chain brings it if that is more."""
-    flow = np.zeros(len(chances))
-    holders = np.full((len(query.exact), MOST_HOLDERS), -1, np.int32)
-    _flow(features.terms, query, chances, chances.max(), flow, holders, np.empty(4 * len(flow), np.int32))
-    return np.maximum(chances, flow * features.units, out=flow)
+@builder
+def follow_chains(terms: Terms, units: Bools, exact: Masks, chances: Doubles) -> None:
+    """Raise each unit's chance to what the strongest chain brings it. `exact` marks the query's terms."""
+    flow, queue = np.empty(len(chances), np.float64), np.empty(4 * len(chances), np.int32)
+    holders = np.zeros((len(exact), MOST_HOLDERS), np.int32)  # pieces, plus 1
+    best = 0.0
+    for chance in chances:
+        best = max(best, chance)
+    seeds = _seed(terms, exact, chances, best, holders, flow, queue)
+    _spread(terms, holders, _FAINTEST * best, flow, queue, seeds)
+    for piece in range(len(chances)):
+        chances[piece] = max(chances[piece], flow[piece] * units[piece])
 
 
-@kernel
-def _flow(
-    terms: Terms, query: Query, chances: Doubles, best: float, flow: Doubles, holders: Ints, queue: Ints
-) -> None:
-    size = done = 0
+@step
+def _seed(
+    terms: Terms, exact: Masks, chances: Doubles, best: float, holders: Ints, flow: Doubles, queue: Ints
+) -> int:
+    """Note the holders of each rare term, queue the pieces where a chain starts, and return their number."""
+    size = 0
     for piece in range(len(flow)):
         flow[piece] = chances[piece] * (chances[piece] >= SEED * best)
         for term in row(terms.bags, piece):
-            if terms.traits[term] & (NAME | CODE) and terms.counts[term] <= MOST_HOLDERS:
-                if query.exact[term]:
+            if (terms.traits[term] & (NAME | CODE) != 0) & (terms.counts[term] <= MOST_HOLDERS):
+                if exact[term]:
                     asked = ASKED_CODE * (terms.traits[term] & CODE != 0) / terms.counts[term]
                     flow[piece] = max(flow[piece], asked)
                 else:
                     free = 0
-                    while holders[term, free] >= 0:
+                    while holders[term, free]:
                         free += 1
-                    holders[term, free] = piece
+                    holders[term, free] = piece + 1
         if flow[piece]:
             queue[size] = piece
             size += 1
+    return size
+
+
+@step
+def _spread(terms: Terms, holders: Ints, faintest: float, flow: Doubles, queue: Ints, size: int) -> None:
+    done = 0
     while done < size:
         piece = index(queue[done])
         for term in row(terms.bags, piece):
             share = THROUGH_CODE if terms.traits[term] & CODE else THROUGH_NAME
             passed = flow[piece] * share / max(terms.counts[term] - 1, 1)
-            for other in holders[term]:
-                if other >= 0 and passed > max(flow[other], _FAINTEST * best) and size < len(queue):
+            for k in range(MOST_HOLDERS):
+                other = holders[term, k] - 1
+                if other >= 0 and passed > max(flow[other], faintest) and size < len(queue):
                     flow[other], queue[size] = passed, other
                     size += 1
         done += 1

@@ -9,7 +9,7 @@ from submax.features.extract import Features
 from submax.features.passages import Passages
 from submax.features.terms import NAME, Terms, opens_with_anaphor
 from submax.features.words import Words
-from submax.jit import Bools, Floats, index, kernel, step
+from submax.jit import Bools, Floats, builder, index, step
 from submax.ragged import row
 from submax.relevance.query import Masks, Query, mass
 from submax.relevance.signals import QUERY_SIGNALS, Signals
@@ -34,16 +34,23 @@ class _ByTerm(NamedTuple):
     heat: Floats
 
 
+@builder
 def match_directly(features: Features, query: Query) -> tuple[Signals, Matches]:
-    n, passages = len(features.pieces), features.passages
-    count = len(passages.offsets) - 1
-    exact, near, titled = np.zeros((3, n), np.int64)
-    passage_exact, passage_near, subject_exact = np.zeros((3, count), np.int64)
+    n, count = len(features.pieces), len(features.passages.offsets) - 1
     matches = Matches(
-        exact, near, titled, passage_exact, passage_near, subject_exact, np.zeros(count, np.float32)
+        exact=np.zeros(n, np.int64),
+        near=np.zeros(n, np.int64),
+        titled=np.zeros(n, np.int64),
+        passage_exact=np.zeros(count, np.int64),
+        passage_near=np.zeros(count, np.int64),
+        subject_exact=np.zeros(count, np.int64),
+        subject=np.zeros(count, np.float32),
     )
-    signals, by_term = np.zeros(n, QUERY_SIGNALS), _ByTerm(*np.zeros((3, len(query.weights)), np.float32))
-    _describe(features.words, features.terms, passages, features.units, query, matches, signals, by_term)
+    signals, columns = np.zeros(n, QUERY_SIGNALS), np.zeros((3, len(query.weights)), np.float32)
+    by_term = _ByTerm(columns[0], columns[1], columns[2])
+    _describe(
+        features.words, features.terms, features.passages, features.units, query, matches, signals, by_term
+    )
     return signals, matches
 
 
@@ -180,7 +187,8 @@ def _weigh_by_passages(matches: Matches, rarity: Floats) -> None:
 @step
 def _sweep(query: Query, matches: Matches, signals: Signals, heat: Floats, backwards: bool) -> None:
     """Add half of `region`: how lately each query term was seen, going one way."""
-    heat[:] = 0
+    for bit in range(len(heat)):
+        heat[bit] = 0
     for count in range(len(signals)):
         piece = len(signals) - 1 - count if backwards else count
         total, near = np.float32(0), matches.near[piece]
@@ -190,7 +198,7 @@ def _sweep(query: Query, matches: Matches, signals: Signals, heat: Floats, backw
         signals[piece].region += total / 2
 
 
-@kernel
+@step
 def _describe(
     words: Words,
     terms: Terms,

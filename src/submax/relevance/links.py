@@ -8,8 +8,9 @@ import numpy as np
 from submax.features.extract import Features
 from submax.features.passages import MENTIONS, Passages
 from submax.features.terms import NAME, Terms
-from submax.jit import Floats, Ints, index, kernel, step
+from submax.jit import Floats, Ints, builder, index, step
 from submax.ragged import row
+from submax.relevance.chances import highest
 from submax.relevance.direct import Matches
 from submax.relevance.query import Query, mass
 from submax.relevance.signals import Signals
@@ -30,29 +31,25 @@ class _ByPassage(NamedTuple):
     completes: Floats
 
 
+@builder
 def _leaders(keys: int) -> _Leaders:
-    best, runner_up = np.zeros((2, keys), np.float32)
-    return _Leaders(best, runner_up, np.zeros(keys, np.int32))
+    return _Leaders(np.zeros(keys, np.float32), np.zeros(keys, np.float32), np.zeros(keys, np.int32))
 
 
+@builder
 def follow_links(
     features: Features, query: Query, matches: Matches, logits: Floats, signals: Signals
 ) -> None:
     """Fill in the linked signals, given each piece's logit from the direct ones."""
-    logits = logits - logits.max()
-    signals["chance"] = np.exp(logits / 2)
-    signals["log_chance"] = np.maximum(logits, -7) / 5
-    by_passage = _ByPassage(*np.zeros((4, len(matches.subject)), np.float32))
-    _follow(
-        features.terms,
-        features.passages,
-        query,
-        matches,
-        signals,
-        by_passage,
-        _leaders(len(query.exact)),
-        _leaders(len(query.weights)),
-    )
+    top = highest(logits)
+    for piece in range(len(logits)):
+        behind = logits[piece] - top
+        signals[piece].chance = math.exp(behind / np.float32(2))
+        signals[piece].log_chance = max(behind, np.float32(-7)) / np.float32(5)
+    columns = np.zeros((4, len(matches.subject)), np.float32)
+    by_passage = _ByPassage(columns[0], columns[1], columns[2], columns[3])
+    holders, covered = _leaders(len(query.exact)), _leaders(len(query.weights))
+    _follow(features.terms, features.passages, query, matches, signals, by_passage, holders, covered)
 
 
 @step
@@ -76,7 +73,7 @@ def _follow_mentions(
     names_any = names_likely = leads_on = completed = 0.0
     for k in range(MENTIONS):
         target = passages.mentioned[piece, k]
-        if target >= 0:  # naming what the query already names is no bridge
+        if passages.strengths[piece, k]:  # naming what the query already names is no bridge
             link = passages.strengths[piece, k] ** 3 * (1 - 0.8 * matches.subject[target] ** 2)
             together = link * mass(query.weights, matches.passage_near[target] | matches.titled[piece]) ** 2
             added = link * mass(query.weights, matches.passage_near[target] & ~matches.titled[piece])
@@ -125,7 +122,7 @@ def _gather(passages: Passages, signals: Signals, by: _ByPassage, passage: int) 
         out.chance_after = signals[piece + 1].chance if piece + 1 < last else 0
 
 
-@kernel
+@step
 def _follow(
     terms: Terms,
     passages: Passages,

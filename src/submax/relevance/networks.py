@@ -1,4 +1,4 @@
-"""The three small networks that turn signals into logits. `benchmarks/fit.py` fits their weights."""
+"""The three small networks that turn signals into logits. `benchmarks/fit` fits their weights."""
 
 import json
 from functools import cache
@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Bools, Floats, kernel
-from submax.linear import dot
+from submax.jit import Bools, Floats, builder, constant, step
+from submax.linear import multiply, padded, rectified_dot
 from submax.relevance.signals import Signals
 
 
@@ -21,32 +21,47 @@ class Network(NamedTuple):
     output: Floats
 
 
+class Layers(NamedTuple):
+    """The same, less a constant: logit = output . max(x @ weights, floors)."""
+
+    weights: Floats
+    floors: Floats
+    output: Floats
+
+
+class Networks(NamedTuple):
+    direct: Layers
+    linked: Layers
+    central: Layers
+
+
+def as_layers(network: Network) -> Layers:
+    """The linear part is one more hidden unit, which has no floor."""
+    linear, hidden, biases, output = (np.array(part, np.float32) for part in network)
+    weights = np.vstack((linear, hidden)).T
+    return Layers(padded(weights), padded(np.append(-np.inf, -biases)), padded(np.append(1, output)))
+
+
+@constant
 @cache
-def networks() -> dict[str, Network]:
+def networks() -> Networks:
     stored = json.loads(files("submax.relevance").joinpath("networks.json").read_bytes())
-    return {
-        name: Network(*(np.array(parts[field], np.float32) for field in Network._fields))
-        for name, parts in stored.items()
-    }
+    return Networks(**{name: as_layers(Network(**parts)) for name, parts in stored.items()})
 
 
-def as_matrix(signals: Signals) -> Floats:
-    return signals.view(np.float32).reshape(len(signals), -1)
-
-
-def judge(network: Network, signals: Signals, units: Bools) -> Floats:
+@builder
+def judge(layers: Layers, signals: Signals, units: Bools) -> Floats:
     """Each piece's logit, which is minus infinity unless it is a unit."""
-    logits = np.empty(len(signals), np.float32)
-    _judge(network, as_matrix(signals), units, logits)
+    logits = np.empty(len(units), np.float32)
+    _judge(layers, signals.view(np.float32), units, np.empty(len(layers.output), np.float32), logits)
     return logits
 
 
-@kernel
-def _judge(network: Network, signals: Floats, units: Bools, logits: Floats) -> None:
-    for piece in range(len(logits)):
-        logit = dot(network.linear, signals[piece])
-        for h in range(len(network.biases)):
-            logit += network.output[h] * max(
-                dot(network.hidden[h], signals[piece]) + network.biases[h], np.float32(0)
-            )
-        logits[piece] = logit if units[piece] else -np.inf
+@step
+def _judge(layers: Layers, signals: Floats, units: Bools, hidden: Floats, logits: Floats) -> None:
+    width = len(signals) // len(units)
+    for piece in range(len(units)):
+        logits[piece] = -np.inf
+        if units[piece]:
+            multiply(signals[piece * width :], layers.weights, hidden)
+            logits[piece] = rectified_dot(layers.output, hidden, layers.floors)

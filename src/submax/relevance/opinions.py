@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.features.extract import Features, in_context
 from submax.jit import Floats
 from submax.models.protocols import Encoder, Reranker, encode, rerank
+from submax.relevance.chances import softmax
+from submax.units.pieces import Pieces, in_context
 
 SHORTLIST = 24
 """The most units that a transformer or reranker reads for one query."""
@@ -15,44 +16,38 @@ RESCORER_TRUST, ENCODER_TRUST, RERANKER_TRUST = 1.0, 1.0, 2.5
 
 
 class Judges(NamedTuple):
-    encoder: Encoder | None  # has encoded every piece
+    """The sentence models, and the text that they read."""
+
+    text: str
+    pieces: Pieces
+    encoder: Encoder | None
+    encodings: Floats | None  # each piece, as the encoder sees it
     rescorer: Encoder | None  # encodes the shortlist
     reranker: Reranker | None
 
 
-NO_JUDGES = Judges(None, None, None)
-
-
-def opinions(
-    features: Features, judges: Judges, query: str, direct: Floats, linked: Floats, agreement: float
-) -> Floats:
-    """The shifts for pieces that have these logits, whose chances overlap by `agreement`.
+def opinions(judges: Judges, query: str, direct: Floats, linked: Floats) -> Floats:
+    """The shifts for pieces that have these logits.
 
     Where links change the picture, the question has hops, and a model that reads one unit is a poor judge.
     """
-    shifts, units = np.zeros(len(direct), np.float32), features.units
-    if judges.encoder is not None and features.encodings is not None:
-        (asked,) = encode(judges.encoder, [query], features.encodings.shape[1])
-        shifts[units] = ENCODER_TRUST * _surprise(
-            np.einsum("nd,d->n", features.encodings, asked)[units], direct[units]
-        )
+    shifts, units = np.zeros(len(direct), np.float32), np.isfinite(direct)
+    if judges.encoder is not None and judges.encodings is not None:
+        (asked,) = encode(judges.encoder, [query], judges.encodings.shape[1])
+        cosines = np.einsum("nd,d->n", judges.encodings, asked)
+        shifts[units] = ENCODER_TRUST * _surprise(cosines[units], direct[units])
     if judges.reranker is None and judges.rescorer is None:
         return shifts
     shortlist = np.sort(np.argsort(-linked - shifts, kind="stable")[: min(SHORTLIST, int(units.sum()))])
-    texts = [in_context(features.text, features.pieces, piece) for piece in shortlist]
+    texts = [in_context(judges.text, judges.pieces, piece) for piece in shortlist]
     if judges.reranker is not None:
-        shifts[shortlist] += (
-            RERANKER_TRUST
-            * agreement**3
-            * _surprise(_as_logits(rerank(judges.reranker, query, texts)), direct[shortlist])
-        )
-    elif judges.rescorer is not None:
+        trust, scores = RERANKER_TRUST, _as_logits(rerank(judges.reranker, query, texts))
+    else:
+        assert judges.rescorer is not None
         vectors = encode(judges.rescorer, [query, *texts])
-        shifts[shortlist] += (
-            RESCORER_TRUST
-            * agreement**3
-            * _surprise(np.einsum("nd,d->n", vectors[1:], vectors[0]), direct[shortlist])
-        )
+        trust, scores = RESCORER_TRUST, np.einsum("nd,d->n", vectors[1:], vectors[0])
+    agreement = float(np.minimum(softmax(direct, judges.pieces), softmax(linked, judges.pieces)).sum())
+    shifts[shortlist] += trust * agreement**3 * _surprise(scores, direct[shortlist])
     return shifts
 
 

@@ -3,22 +3,23 @@
 A set of query terms is a bit mask, so "all that this sentence and its title match" is an `|`.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from submax.features.extract import Features
-from submax.features.terms import NAME, Terms, read_terms
+from submax.features.terms import NAME, Terms, read_terms, term_count
 from submax.features.vectors import term_vectors
 from submax.features.words import Words, read_words
-from submax.jit import Bytes, Floats, Ints, index, kernel, step
+from submax.jit import Bytes, Chars, Floats, Ints, builder, index, step
 from submax.linear import dot
-from submax.models.static import LENGTH, WIDTH
+from submax.models.static import LENGTH, WIDTH, StaticVectors
 from submax.text.alphabet import UNSPACED
 from submax.text.hashing import find
 from submax.text.lexicon import QUANTITY
-from submax.text.reader import Reader, has, reader
+from submax.text.reader import has
 from submax.units.pieces import PIECE
 
 Masks = NDArray[np.int64]
@@ -42,42 +43,72 @@ class Query(NamedTuple):
 
 
 class _Asked(NamedTuple):
-    text: Reader
+    text: Chars
     words: Words
     terms: Terms
     matches: Ints  # by term of the query: the same term in the context, or -1
     weights: Floats
+    vectors: Bytes
 
 
-def read_query(text: str, features: Features) -> Query:
-    whole, chars = np.zeros(1, PIECE), reader(text)
-    whole["end"] = len(text)
-    words = read_words(chars, whole)
-    terms = read_terms(chars, words)
-    asked = _Asked(
-        chars, words, terms, np.empty(len(terms.counts), np.int32), np.empty(len(terms.counts), np.float32)
-    )
-    traits = _weigh(asked, features.terms, len(features.pieces))
+@builder
+def read_query(text: Chars, features: Features, model: StaticVectors) -> Query:
+    whole, context = np.zeros(1, PIECE), features.terms
+    whole[0].end = len(text)
+    words = read_words(text, whole)
+    terms = read_terms(text, words)
+    count, size = term_count(terms), term_count(context)
+    vectors = term_vectors(text, words, terms, model, False)
+    asked = _Asked(text, words, terms, np.empty(count, np.int32), np.empty(count, np.float32), vectors)
+    _weigh(asked, context, len(features.pieces))
     chosen = _weightiest(asked)
-    vectors = np.zeros((0, WIDTH), np.float32)
-    if features.model is not None:
-        known = term_vectors(chars, words, terms, features.model, hashed=False)[chosen]
-        vectors = np.divide(known, LENGTH**2, dtype=np.float32)
-    size = len(features.terms.counts)
-    exact, near, related = np.zeros((3, size), np.int64)
-    query = Query(asked.weights[chosen], 0, traits, exact, near, related, np.zeros(size, np.float32))
-    names = _match(
-        asked, chosen, vectors, features.terms, features.term_vectors, query, np.empty(WIDTH, np.float32)
+    query = Query(
+        weights=np.empty(len(chosen), np.float32),
+        names=_names(asked, chosen, context),
+        traits=_traits(terms),
+        exact=np.zeros(size, np.int64),
+        near=np.zeros(size, np.int64),
+        related=np.zeros(size, np.int64),
+        affinity=np.zeros(size, np.float32),
     )
-    return query._replace(names=names)
+    _match_words(asked, chosen, context, query)
+    if len(model.vectors):
+        _match_vectors(asked, chosen, features.term_vectors, query, np.empty(WIDTH, np.float32))
+    _discount_absent(query)
+    return query
 
 
-def _weightiest(asked: _Asked) -> Masks:
+@step
+def bears_on_context(query: Query) -> tuple[bool, bool]:
+    """Whether the context has a word near one of the query's, and whether it has any to compare."""
+    near = compared = False
+    for term in range(len(query.near)):
+        near, compared = near | (query.near[term] != 0), compared | (query.affinity[term] != 0)
+    return near, near or compared
+
+
+@builder
+def _weightiest(asked: _Asked) -> Ints:
     """The terms that get a bit. They keep the query's order, so neighbouring bits make a phrase."""
-    if len(asked.weights) <= MOST_TERMS:
-        return np.arange(len(asked.weights))
-    weights = asked.weights * np.where(asked.matches < 0, _ABSENT, 1)
-    return np.sort(np.argsort(-weights, kind="stable")[:MOST_TERMS])
+    chosen, count = np.empty(MOST_TERMS + 1, np.int32), 0
+    for term in range(len(asked.weights)):
+        chosen[count] = term
+        if count < MOST_TERMS:
+            count += 1
+        else:
+            _drop_lightest(asked, chosen)
+    return chosen[:count]
+
+
+@step
+def _drop_lightest(asked: _Asked, chosen: Ints) -> None:
+    lightest, least = 0, np.inf
+    for k in range(len(chosen)):
+        weight = asked.weights[chosen[k]] * (_ABSENT if asked.matches[chosen[k]] < 0 else 1.0)
+        if weight <= least:
+            lightest, least = k, weight
+    for k in range(lightest, len(chosen) - 1):
+        chosen[k] = chosen[k + 1]
 
 
 @step
@@ -90,56 +121,79 @@ def mass(weights: Floats, mask: int) -> float:
     return total
 
 
-@kernel
-def _weigh(asked: _Asked, context: Terms, pieces: int) -> int:
-    """Find and weigh each term, and return the traits of all the words.
+@step
+def _weigh(asked: _Asked, context: Terms, pieces: int) -> None:
+    """Find and weigh each term.
 
     Rarity in a few passages is weak evidence, but in any language short words tend to be common.
     """
     for term in range(len(asked.matches)):
         match = asked.matches[term] = find(context.table, asked.terms.table.keys[term])
-        start, end = asked.words.spans[asked.terms.first_word[term]]
-        exempt = has(asked.text, index(start), UNSPACED) or asked.terms.traits[term] & (QUANTITY | NAME)
-        rarity = context.rarity[match] if match >= 0 else np.log(np.float32((pieces + 1) / 2.5)) + 0.1
+        word = asked.terms.first_word[term]
+        start, end = index(asked.words.spans[word, 0]), index(asked.words.spans[word, 1])
+        exempt = has(asked.text, start, UNSPACED) or asked.terms.traits[term] & (QUANTITY | NAME)
+        rarity = context.rarity[match] if match >= 0 else math.log(np.float32((pieces + 1) / 2.5)) + 0.1
         asked.weights[term] = max(rarity, 0.01) * (1 if exempt else min(end - start + 2, 10) / 10)
+
+
+@step
+def _traits(terms: Terms) -> int:
     traits = 0
-    for word_traits in asked.terms.word_traits:
+    for word_traits in terms.word_traits:
         traits |= word_traits
     return traits
 
 
-@kernel
-def _match(
-    asked: _Asked, chosen: Masks, vectors: Floats, context: Terms, table: Bytes, query: Query, vector: Floats
-) -> int:
-    """Fill in `query`, and return the bits of its names."""
-    names, found, total = 0, 0, np.float32(1e-9)
+@step
+def _names(asked: _Asked, chosen: Ints, context: Terms) -> int:
+    names = 0
     for bit in range(len(chosen)):
-        match, traits = asked.matches[chosen[bit]], asked.terms.traits[chosen[bit]]
+        match = asked.matches[chosen[bit]]
+        traits = asked.terms.traits[chosen[bit]] | (context.traits[match] if match >= 0 else 0)
+        names |= (traits & (NAME | QUANTITY) != 0) << bit
+    return names
+
+
+@step
+def _match_words(asked: _Asked, chosen: Ints, context: Terms, query: Query) -> None:
+    for bit in range(len(chosen)):
+        match, root = asked.matches[chosen[bit]], asked.terms.roots[chosen[bit]]
+        query.weights[bit] = asked.weights[chosen[bit]]
         if match >= 0:
             query.exact[match] = 1 << bit
-            traits |= context.traits[match]
-        names |= bool(traits & (NAME | QUANTITY)) << bit
-        total += query.weights[bit]
-    for term in range(len(query.exact)):
-        near = related = query.exact[term]
-        for bit in range(len(chosen)):
-            near |= (context.roots[term] == asked.terms.roots[chosen[bit]]) << bit
-        if len(vectors):
-            for j in range(len(vector)):
-                vector[j] = table[term, j]
-        for bit in range(len(vectors)):
-            cosine = dot(vectors[bit], vector)
-            near |= (cosine > NEAR) << bit
-            related |= (cosine > RELATED) << bit
-            query.affinity[term] += cosine * query.weights[bit] / total
-        query.near[term], query.related[term] = near, near | related
+        for term in range(len(query.near)):
+            query.near[term] |= (context.roots[term] == root) << bit
+    for term in range(len(query.near)):
+        query.near[term] = query.related[term] = query.near[term] | query.exact[term]
+    _normalise(query.weights)
+
+
+@step
+def _match_vectors(asked: _Asked, chosen: Ints, table: Bytes, query: Query, vector: Floats) -> None:
+    for bit in range(len(chosen)):
+        for j in range(WIDTH):
+            vector[j] = np.float32(asked.vectors[chosen[bit], j]) / np.float32(LENGTH**2)
+        for term in range(len(table)):
+            cosine = dot(vector, table[term])
+            query.near[term] |= (cosine > NEAR) << bit
+            query.related[term] |= (cosine > RELATED) << bit
+            query.affinity[term] += cosine * query.weights[bit]
+
+
+@step
+def _discount_absent(query: Query) -> None:
+    found = 0
+    for near in query.near:
         found |= near
-    for bit in range(len(chosen)):
+    for bit in range(len(query.weights)):
         query.weights[bit] *= 1 if found >> bit & 1 else _ABSENT
+    _normalise(query.weights)
+
+
+@step
+def _normalise(weights: Floats) -> None:
     total = np.float32(1e-9)
-    for weight in query.weights:
+    for weight in weights:
         total += weight
-    for bit in range(len(chosen)):
-        query.weights[bit] /= total
-    return names
+    for bit in range(len(weights)):
+        weights[bit] /= total

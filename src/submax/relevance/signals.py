@@ -1,9 +1,8 @@
 """What the relevance networks weigh. A match is the share of the query's weight that is found."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
+
+from submax.jit import Records
 
 DIRECT = (
     "own",  # matched by the unit itself
@@ -80,7 +79,7 @@ CENTRAL = (
     "unique",  # the share of its terms that nothing else has
 )
 
-Signals = NDArray[Any]
+Signals = Records
 """One record for each piece, with a float32 field for each signal."""
 
 QUERY_SIGNALS = np.dtype([(name, np.float32) for name in DIRECT + LINKED])

@@ -40,7 +40,6 @@ _FAMILIES = [next((f for f in (_JSON, _PYTHON, _UNCOUNTED) if gap in f), bytes((
 """By gap: the gaps that one marker can stand for together."""
 _UNIT_COUNTED = bytes((Gap.ROWS, Gap.EXAMPLES))
 _INSIDE_JSON = bytes((Gap.ITEMS, Gap.MEMBERS))
-_STRING = Gap.STRING.value
 _INDENTED = bytes((Gap.CODE, Gap.SLASHED, Gap.PYTHON, Gap.SUITE))
 
 _INDENT = re.compile(r"[ \t]*")
@@ -66,20 +65,14 @@ class Markers:
     """The markers of one rendering, which asks for them in reading order."""
 
     def __init__(self, text: str, pieces: Pieces) -> None:
-        self.starts, self.ends = (np.ascontiguousarray(pieces[edge]).data for edge in ("start", "end"))
+        self._starts, self._ends = (np.ascontiguousarray(pieces[edge]).data for edge in ("start", "end"))
         self._text, self._pieces, self._gaps = text, pieces, pieces["gap"].tobytes()
         self._parents, self._templates = pieces["parent"], pieces["template"]
         self._marks_in: defaultdict[int, int] = defaultdict(int)  # by JSON object
-        self._ellipses: dict[tuple[str, str], str] = {}  # by the white space around them
 
-    def mark(self, first: int, last: int, before: str, after: str) -> str:
-        """The text that replaces a `Cut` and the white space around it."""
-        gaps = self._gaps[first:last]
-        if not gaps.lstrip(_UNCOUNTED) or gaps[0] == _STRING:
-            if (spaces := (before, after)) not in self._ellipses:
-                self._ellipses[spaces] = _spaced(ELLIPSIS, Cut(first, last, before, after))
-            return self._ellipses[spaces]
-        cut = Cut(first, last, before, after)
+    def mark(self, cut: Cut) -> str:
+        """The text that replaces a cut of more than prose, and the white space around it."""
+        gaps = self._gaps[cut.first : cut.last]
         if gaps[0] in _INSIDE_JSON:
             return f"{cut.before}{self._siblings(cut)}{cut.after}"
         return self._mixed(cut, gaps) if gaps.lstrip(_FAMILIES[gaps[0]]) else self._counted(cut)
@@ -94,7 +87,7 @@ class Markers:
         if after and gaps[-1] not in _UNCOUNTED and self._continues(last):
             last = cut.first + len(gaps.rstrip(_FAMILIES[gaps[-1]]))
             tail, after = self._counted(Cut(last, cut.last, "\n" * (first < last), after)), ""
-        return head + (_spaced(ELLIPSIS, Cut(first, last, before, after)) if first < last else "") + tail
+        return head + (spaced(ELLIPSIS, before, after) if first < last else "") + tail
 
     def _continues(self, piece: int) -> bool:
         """Whether a piece is of one list with the piece before it."""
@@ -106,17 +99,18 @@ class Markers:
         gap = self._gaps[cut.first]
         if gap in _JSON:
             count = self._gaps.count(Gap.RECORDS, cut.first, cut.last)
-            return _spaced(_FORMS[Gap.RECORDS].format(key=self._key, count=count), cut)
+            return spaced(_FORMS[Gap.RECORDS].format(key=self._key, count=count), cut.before, cut.after)
         if gap not in _UNIT_COUNTED:
             return self._lines(cut)
         count = self._units.count(True, cut.first, cut.last)
-        return _spaced(_FORMS[gap].format(count=count, s="s" * (count > 1)) if count else ELLIPSIS, cut)
+        mark = _FORMS[gap].format(count=count, s="s" * (count > 1)) if count else ELLIPSIS
+        return spaced(mark, cut.before, cut.after)
 
     def _lines(self, cut: Cut) -> str:
         """Blank lines between a cut and the lines around it are dropped and counted too."""
         first, last, before, after = cut
-        gap, start = self._gaps[first], self.starts[first]
-        count = self._text.count("\n", start, self.ends[last - 1]) + 1
+        gap, start = self._gaps[first], self._starts[first]
+        count = self._text.count("\n", start, self._ends[last - 1]) + 1
         if "\n" in before and self._continues(first):
             count, before = count + before.count("\n") - 1, "\n"
         if "\n" in after and self._continues(last):
@@ -124,7 +118,7 @@ class Markers:
         alike = self._alike(first, last) if before and self._templates[first - 1] else 0
         form = _ALIKE if alike == count else _PARTLY_ALIKE if alike else _FORMS[gap]
         mark = form.format(count=count, s="s" * (count > 1), alike=alike)
-        return _spaced(self._indent(gap, start) + mark, Cut(first, last, before, after))
+        return spaced(self._indent(gap, start) + mark, before, after)
 
     def _alike(self, first: int, last: int) -> int:
         """How many dropped log entries repeat the template of the one that is shown above them."""
@@ -145,7 +139,7 @@ class Markers:
             self._marks_in[parent] += 1
             key += f"_{self._marks_in[parent]}" * (self._marks_in[parent] > 1)
         return _FORMS[gap].format(key=key, count=count) + "," * (
-            self._text[self.ends[cut.last - 1] - 1] == ","
+            self._text[self._ends[cut.last - 1] - 1] == ","
         )
 
     @cached_property
@@ -166,8 +160,8 @@ class Markers:
         return key
 
 
-def _spaced(mark: str, cut: Cut) -> str:
-    before, after = cut.before, cut.after
+def spaced(mark: str, before: str, after: str) -> str:
+    """A marker between what is left of the white space on each side of its cut."""
     if before == after and after in (" ", "\n"):
         return before + mark + after
     indent = after[after.rfind("\n") + 1 :] if "\n" in after else ""

@@ -3,11 +3,16 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from submax.jit import Bools
-from submax.rendering.markers import ELLIPSIS, Markers
+import numpy as np
+
+from submax.jit import Bools, Chars
+from submax.rendering.markers import ELLIPSIS, Cut, Markers, spaced
+from submax.rendering.runs import SPACES, Runs, find_runs
 from submax.result import KeptDocument
 from submax.text.source import SEPARATOR, Source
-from submax.units.pieces import Layout
+from submax.units.pieces import Layout, Pieces
+
+_STYLES = [*(spaced(ELLIPSIS, before, after) for before in SPACES for after in SPACES), ""]
 
 
 class Rendering(NamedTuple):
@@ -15,39 +20,35 @@ class Rendering(NamedTuple):
     documents: tuple[KeptDocument, ...]
 
 
-def render(source: Source, layout: Layout, shown: Bools) -> Rendering:
+def render(source: Source, chars: Chars, layout: Layout, shown: Bools) -> Rendering:
+    text, offsets = source.text, layout.document_offsets
+    bodies = np.array([extent.body for extent in source.extents], np.int32)
+    runs = find_runs(chars, layout.pieces, offsets, bodies, shown)
+    marks, edges = _marks(text, layout.pieces, runs), runs.edges.ravel().tolist()
     parts: list[str] = []
     documents = []
-    mask, markers = shown.tobytes(), Markers(source.text, layout.pieces)
-    for index, (first, last) in enumerate(pairwise(layout.document_offsets)):
-        if mask.find(1, first, last) >= 0:
-            extent, given = source.extents[index], source.documents[index]
-            first += (extent.title > extent.start) + (extent.body - 1 > extent.title)
-            body, edges = _render_body(source.text, extent.body, mask, first, last, markers)
-            documents.append(KeptDocument(index, body, given.title, given.id, given.metadata, edges))
-            parts.append(source.text[extent.start : extent.body] + body)
-        elif first < last and not (parts and parts[-1].endswith(ELLIPSIS)):
+    for index, (first, last) in enumerate(pairwise(runs.offsets.tolist())):
+        if first < last:
+            extent, given, own = source.extents[index], source.documents[index], edges[2 * first : 2 * last]
+            slices = zip(marks[first:last], own[::2], own[1::2], strict=True)
+            body = "".join([mark + given.text[start:end] for mark, start, end in slices])
+            documents.append(
+                KeptDocument(index, body, given.title, given.id, given.metadata, tuple(own[:-2]))
+            )
+            parts.append(text[extent.start : extent.body] + body)
+        elif not (parts and parts[-1].endswith(ELLIPSIS)) and offsets[index] < offsets[index + 1]:
             parts.append(ELLIPSIS)  # one marker serves for a run of dropped documents
     return Rendering(SEPARATOR.join(parts), tuple(documents))
 
 
-def _render_body(
-    text: str, body: int, mask: bytes, at: int, last: int, markers: Markers
-) -> tuple[str, tuple[int, ...]]:
-    """The pieces `at:last` of a document whose text starts at `body`, and the edges of its spans."""
-    starts, ends, before = markers.starts, markers.ends, ""
-    parts: list[str] = []
-    edges: list[int] = []
-    while (run := mask.find(1, at, last)) >= 0:
-        start = body  # a first line keeps its indentation
-        if run > at:
-            start = starts[run]
-            parts.append(markers.mark(at, run, before, text[ends[run - 1] : start]))
-        at = last if (at := mask.find(0, run, last)) < 0 else at
-        end = ends[at - 1]
-        parts.append(text[start:end])
-        edges += start - body, end - body
-        before = text[end : starts[at]] if at < last else ""
-    if at < last:
-        parts.append(markers.mark(at, last, before, ""))
-    return "".join(parts), tuple(edges)
+def _marks(text: str, pieces: Pieces, runs: Runs) -> list[str]:
+    """What stands before each run."""
+    marks = [_STYLES[style] for style in runs.styles.tobytes()]
+    if len(runs.unusual):
+        markers = Markers(text, pieces)
+        for run, counted, first, last, above, start, end, below in runs.unusual.tolist():
+            before, after = text[above:start], text[end:below]
+            marks[run] = (
+                markers.mark(Cut(first, last, before, after)) if counted else spaced(ELLIPSIS, before, after)
+            )
+    return marks

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from submax.errors import InputError
 from submax.jit import Doubles, Floats, Ints, index, kernel
+from submax.linear import padded
 from submax.options import Solver, check_choice
 from submax.ragged import Ragged, empty_ragged
 from submax.selection.objective import Objective, itemise
@@ -117,7 +118,7 @@ def _vectors(vectors: ArrayLike | None, n: int) -> Floats:
     numbers = np.zeros((n, 0)) if vectors is None else _numbers("vectors", vectors)
     if numbers.ndim != 2 or len(numbers) != n:
         raise InputError(f"vectors must have one row for each of {n} units, not the shape {numbers.shape}")
-    return numbers.astype(np.float32)
+    return padded(numbers.astype(np.float32))
 
 
 def _groups(groups: ArrayLike | None, n: int) -> Ints:

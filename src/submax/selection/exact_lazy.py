@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Doubles, Ints, index, kernel, step
+from submax.jit import Doubles, Ints, builder, index, power_above, step
 from submax.selection.heap import Heap, empty_heap, pop, push, rekey_top, top
 from submax.selection.objective import State, add, gain, state_of
 from submax.selection.problem import Problem, Solution, density, profit, recorded
 
-TIE = 0.1
+TIE = 0.05
 """Once patience has run out, a density this close to the highest bound counts as the highest."""
+_BLOCK = 64
 _MARGIN = 1.001  # for rounding
 
 
@@ -27,6 +28,7 @@ class _Path(NamedTuple):
     seen: Ints  # ... and the length of the prefix that it was computed at
 
 
+@builder
 def exact_lazy(problem: Problem, patience: float) -> Solution:
     """Run RGM. After `patience` evaluations, the guarantee relaxes to 1/2 - TIE.
 
@@ -34,14 +36,18 @@ def exact_lazy(problem: Problem, patience: float) -> Solution:
     apart takes quadratic time.
     """
     n = len(problem.costs)
-    units, seen = np.zeros((2, n), np.int32)
-    values, ceilings, first_gains, gains = np.zeros((4, n + 1))
-    path = _Path(units, values, ceilings, first_gains, gains, seen)
-    objective, pinned = problem.objective, problem.pinned
-    length, spent = _extend(problem, state_of(objective, pinned), empty_heap(n), path, float(patience))
+    path = _Path(
+        units=np.empty(n, np.int32),
+        values=np.zeros(n + 1, np.float64),
+        ceilings=np.zeros(n + 1, np.float64),
+        first_gains=np.zeros(n, np.float64),
+        gains=np.zeros(n, np.float64),
+        seen=np.zeros(n, np.int32),
+    )
+    objective, pinned, heap = problem.objective, problem.pinned, empty_heap(n)
+    length, spent = _extend(problem, state_of(objective, pinned), heap, path, patience)
     first = _first_chance(problem, path, length)
-    state = state_of(objective, np.concatenate((pinned, path.units[:first])))
-    prefix, addition, more = _augment(problem, state, empty_heap(n), path, first, length)
+    prefix, addition, more = _augment(problem, state_of(objective, pinned), heap, path, first, length)
     return recorded(path.units, prefix, addition, spent + more)
 
 
@@ -58,39 +64,66 @@ def _refresh_all(problem: Problem, state: State, heap: Heap, path: _Path, room: 
     return index(heap.size[0])
 
 
-@kernel
-def _extend(problem: Problem, state: State, heap: Heap, path: _Path, limit: float) -> tuple[int, int]:
+@step
+def _append(problem: Problem, state: State, path: _Path, length: int, unit: int, ceiling: float) -> float:
+    """Put a unit with a fresh gain on the path, and return its cost."""
+    add(problem.objective, state, unit)
+    path.units[length], path.ceilings[length] = unit, ceiling
+    path.values[length + 1] = path.values[length] + profit(problem, unit, path.gains[unit])
+    return float(problem.costs[unit])
+
+
+@step
+def _extend(problem: Problem, state: State, heap: Heap, path: _Path, patience: float) -> tuple[int, int]:
     """Step 2, to its end. Returns the path's length and the number of evaluations."""
     room, length, misses = problem.budget, 0, 0
     evaluations = _refresh_all(problem, state, heap, path, room, length)
     while heap.size[0] and heap.keys[0] > 0:
-        misses += 1
+        unit, misses = top(heap), misses + 1
+        if evaluations > patience:
+            length, more = _extend_in_bands(problem, state, heap.keys, path, room, length)
+            return length, evaluations + more
         if misses > 100 + heap.size[0] // 16:  # most keys are stale, and a sweep beats the heap's jumps
-            evaluations += _refresh_all(problem, state, heap, path, room, length)
-            misses = 0
-            continue
-        unit = top(heap)
-        if problem.costs[unit] > room:
+            evaluations, misses = evaluations + _refresh_all(problem, state, heap, path, room, length), 0
+        elif problem.costs[unit] > room:
             pop(heap)
-            continue
-        if path.seen[unit] < length:
+        elif path.seen[unit] < length:
             path.gains[unit], path.seen[unit] = gain(problem.objective, state, unit), length
             evaluations += 1
-            fresh = density(problem, unit, path.gains[unit])
-            if evaluations <= limit or fresh < (1 - TIE) * heap.keys[0]:
-                rekey_top(heap, fresh)
-                continue
-        path.ceilings[length] = heap.keys[0]
-        pop(heap)
-        add(problem.objective, state, unit)
-        room -= problem.costs[unit]
-        path.units[length] = unit
-        path.values[length + 1] = path.values[length] + profit(problem, unit, path.gains[unit])
-        length, misses = length + 1, 0
+            rekey_top(heap, density(problem, unit, path.gains[unit]))
+        else:
+            room -= _append(problem, state, path, length, unit, heap.keys[0])
+            pop(heap)
+            length, misses = length + 1, 0
     return length, evaluations
 
 
-@kernel
+@step
+def _extend_in_bands(
+    problem: Problem, state: State, bounds: Doubles, path: _Path, room: float, length: int
+) -> tuple[int, int]:
+    """Step 2 without a heap. Each sweep takes every unit whose density is within TIE of the highest bound."""
+    ceiling, evaluations = bounds[0], 0
+    for unit in range(len(bounds)):
+        bounds[unit] = 0 if state.chosen[unit] else density(problem, unit, path.gains[unit])
+    blocks = power_above(len(bounds) // _BLOCK)
+    while ceiling > 0:
+        floor, following = (1 - TIE) * ceiling, 0.0
+        for turn in range(blocks):  # out of order, or the last band would favour the start of the text
+            first = turn * (int(0.618 * blocks) | 1) % blocks * _BLOCK
+            for unit in range(first, min(first + _BLOCK, len(bounds))):
+                if bounds[unit] >= floor and problem.costs[unit] <= room:
+                    path.gains[unit], path.seen[unit] = gain(problem.objective, state, unit), length
+                    bounds[unit], evaluations = density(problem, unit, path.gains[unit]), evaluations + 1
+                    if bounds[unit] >= floor:
+                        room -= _append(problem, state, path, length, unit, ceiling)
+                        bounds[unit], length = 0, length + 1
+                following = max(following, bounds[unit] if problem.costs[unit] <= room else 0.0)
+        ceiling = following
+    return length, evaluations
+
+
+@step
 def _first_chance(problem: Problem, path: _Path, length: int) -> int:
     """The first prefix at which step 1 might reach the path's final value.
 
@@ -109,19 +142,20 @@ def _first_chance(problem: Problem, path: _Path, length: int) -> int:
     return prefix
 
 
-@kernel
+@step
 def _augment(
     problem: Problem, state: State, heap: Heap, path: _Path, first: int, length: int
 ) -> tuple[int, int, int]:
     """Step 1, at those prefixes where a bound from the same or an earlier prefix leaves it a chance."""
+    room, evaluations, heap.size[0] = problem.budget, 0, 0
+    for prefix in range(first):
+        add(problem.objective, state, index(path.units[prefix]))
+        room -= problem.costs[path.units[prefix]]
     for unit in range(len(path.units)):
         if path.seen[unit] > first:
             path.gains[unit], path.seen[unit] = path.first_gains[unit], 0
         if not state.chosen[unit] and profit(problem, unit, path.gains[unit]) > 0:
             push(heap, profit(problem, unit, path.gains[unit]), unit)
-    room, evaluations = problem.budget, 0
-    for prefix in range(first):
-        room -= problem.costs[path.units[prefix]]
     best_value, best_prefix, best_addition = path.values[length], length, -1
     for prefix in range(first, length + 1):
         while heap.size[0] and path.values[prefix] + heap.keys[0] >= best_value:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Doubles, Ints, index, step
+from submax.jit import Doubles, Ints, builder, index, step
 
 
 class Heap(NamedTuple):
@@ -13,8 +13,9 @@ class Heap(NamedTuple):
     size: Ints  # one cell, as a tuple's fields cannot change
 
 
+@builder
 def empty_heap(capacity: int) -> Heap:
-    return Heap(np.empty(capacity), np.empty(capacity, np.int32), np.zeros(1, np.int32))
+    return Heap(np.empty(capacity, np.float64), np.empty(capacity, np.int32), np.zeros(1, np.int32))
 
 
 @step

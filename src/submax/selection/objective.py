@@ -4,13 +4,12 @@ U(S) = weight of the terms in S + diversity * logdet(I + Z_S Z_S^T) + each group
 """
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Bools, Doubles, Floats, Ints, index, kernel, step
-from submax.linear import dot, multiply
+from submax.jit import Bools, Doubles, Floats, Ints, builder, index, step
+from submax.linear import add_scaled, dot, multiply
 from submax.ragged import Ragged, row
 
 
@@ -19,7 +18,7 @@ class Objective(NamedTuple):
 
     terms: Ragged  # by unit, with none twice
     term_weights: Doubles
-    vectors: Floats
+    vectors: Floats  # padded
     diversity: float
     relevance: Doubles
     groups: Ints  # each below n
@@ -36,24 +35,29 @@ class State(NamedTuple):
     scratch: Floats
 
 
-@lru_cache(maxsize=4)
-def _identity(d: int) -> Floats:
-    return np.eye(d, dtype=np.float32)
-
-
+@builder
 def state_of(objective: Objective, units: Ints) -> State:
     """The state of the set `units`."""
     n, d = objective.vectors.shape
     state = State(
-        np.zeros(n, np.bool_),
-        objective.term_weights.copy(),
-        _identity(d).copy(),
-        np.zeros(n),
-        np.empty(d, np.float32),
+        chosen=np.zeros(n, np.bool_),
+        uncovered=np.empty(len(objective.term_weights), np.float64),
+        inverse=np.zeros((d, d), np.float32),
+        group_best=np.zeros(n, np.float64),
+        scratch=np.empty(d, np.float32),
     )
-    if len(units):
-        _add_all(objective, state, units)
+    _start(objective, state, units)
     return state
+
+
+@step
+def _start(objective: Objective, state: State, units: Ints) -> None:
+    for term in range(len(state.uncovered)):
+        state.uncovered[term] = objective.term_weights[term]
+    for i in range(len(state.inverse)):
+        state.inverse[i, i] = 1
+    for unit in units:
+        add(objective, state, index(unit))
 
 
 @step
@@ -67,7 +71,7 @@ def coverage_gain(objective: Objective, state: State, unit: int) -> float:
 @step
 def _project(state: State, z: Floats) -> float:
     """Put M z in the scratch row, and return z^T M z."""
-    multiply(state.inverse, z, state.scratch)
+    multiply(z, state.inverse, state.scratch)
     return max(float(dot(state.scratch, z)), 0.0)
 
 
@@ -102,27 +106,19 @@ def add(objective: Objective, state: State, unit: int) -> None:
     state.group_best[group] = max(state.group_best[group], objective.relevance[unit])
     # Sherman-Morrison: M -= (M z)(M z)^T / (1 + z^T M z)
     shrink = np.float32(1 / (1 + _project(state, objective.vectors[unit])))
-    projected = state.scratch
-    for i in range(len(projected)):
-        line, scale = state.inverse[i], shrink * projected[i]
-        for j in range(len(projected)):
-            line[j] -= scale * projected[j]
+    for i in range(len(state.scratch)):
+        add_scaled(state.inverse[i], -shrink * state.scratch[i], state.scratch)
 
 
-@kernel
-def _add_all(objective: Objective, state: State, units: Ints) -> None:
-    for unit in units:
-        add(objective, state, index(unit))
-
-
+@builder
 def itemise(objective: Objective, units: Ints, added: int) -> Doubles:
     """The coverage, diversity and relevance gain of each unit, while the first `added` join S in turn."""
-    gains = np.zeros((len(objective.prices), 3))
+    gains = np.zeros((len(objective.prices), 3), np.float64)
     _itemise(objective, state_of(objective, units[:0]), units, added, gains)
     return gains
 
 
-@kernel
+@step
 def _itemise(objective: Objective, state: State, units: Ints, added: int, gains: Doubles) -> None:
     for k in range(len(units)):
         unit = index(units[k])

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.features.costs import Costs, Shown, cost_to_show, nothing_shown, show
-from submax.jit import Bools, Doubles, Ints, index, kernel, step
+from submax.features.costs import Costs, Shown, cost_to_show, show
+from submax.jit import Bools, Doubles, Ints, builder, index, step
 from submax.options import Solver
 from submax.selection.heap import Heap, empty_heap, pop, push, rekey_top, top
 from submax.selection.objective import Objective, State, add, gain, state_of
@@ -29,6 +29,8 @@ class Task(NamedTuple):
     costs: Costs
     candidates: Bools
     required: Ints  # kept whatever they cost
+    pins: Ints  # kept if they fit
+    best: int  # the most relevant candidate
 
 
 class Packing(NamedTuple):
@@ -37,58 +39,68 @@ class Packing(NamedTuple):
     tokens: int  # an estimate
 
 
+def plan(task: Task, budget: int, solver: Solver) -> Ints:
+    """The pins that fit, and what RGM adds to them."""
+    pinned, cautious, room = _after_pins(task, budget)
+    units = solve(Problem(task.objective, cautious, room, pinned), solver, patience=PATIENCE).units
+    return np.concatenate((pinned[len(task.required) :], units)) if len(task.pins) else units
+
+
+@builder
+def _after_pins(task: Task, budget: int) -> tuple[Ints, Doubles, float]:
+    pinned = take(task, task.pins, budget)
+    return pinned.order, cautious_costs(task, pinned), float(budget - pinned.tokens)
+
+
+@builder
 def take(task: Task, wanted: Ints, allowance: int) -> Packing:
     """The required pieces, then each of `wanted` that still fits."""
-    shown, order = nothing_shown(task.costs), np.empty(len(task.candidates), np.int32)
-    count, tokens = _take(
-        task.costs, shown, np.concatenate((task.required, wanted)), len(task.required), allowance, order
-    )
+    n = len(task.candidates)
+    shown, order = Shown(np.zeros(n, np.bool_), np.empty(n, np.int32)), np.empty(n, np.int32)
+    count, tokens = _take(task.costs, shown, task.required, wanted, allowance, order)
     return Packing(order[:count], shown.mask, tokens)
 
 
-@kernel
+@step
 def _take(
-    costs: Costs, shown: Shown, wanted: Ints, required: int, allowance: int, order: Ints
+    costs: Costs, shown: Shown, required: Ints, wanted: Ints, allowance: int, order: Ints
 ) -> tuple[int, int]:
     count, tokens = 0, index(costs.markers[0])
-    for k in range(len(wanted)):
-        piece = index(wanted[k])
-        if k < required or tokens + cost_to_show(costs, shown, piece) <= allowance:
+    for k in range(-len(required), len(wanted)):
+        piece = index(required[k] if k < 0 else wanted[k])
+        if k < 0 or tokens + cost_to_show(costs, shown, piece) <= allowance:
             tokens += show(costs, shown, piece)[0]
             order[count] = piece
             count += 1
     return count, tokens
 
 
-def plan(task: Task, pinned: Packing, allowance: int, solver: Solver) -> Ints:
-    """What RGM adds to the pinned pieces."""
-    problem = Problem(
-        task.objective, cautious_costs(task, pinned), float(allowance - pinned.tokens), pinned.order
-    )
-    return solve(problem, solver, patience=PATIENCE).units
-
-
+@builder
 def cautious_costs(task: Task, pinned: Packing) -> Doubles:
     """What each candidate would cost as the only addition to `pinned`."""
-    cautious = np.full(len(task.candidates), np.inf)
-    _cost_alone(task, Shown(pinned.shown, np.empty(len(cautious), np.int32)), cautious)
+    n = len(task.candidates)
+    cautious = np.empty(n, np.float64)
+    _cost_alone(task.costs, task.candidates, Shown(pinned.shown, np.empty(n, np.int32)), cautious)
     return cautious
 
 
-@kernel
-def _cost_alone(task: Task, shown: Shown, cautious: Doubles) -> None:
+@step
+def _cost_alone(costs: Costs, candidates: Bools, shown: Shown, cautious: Doubles) -> None:
     for piece in range(len(cautious)):
-        if task.candidates[piece] and not shown.mask[piece]:
-            cautious[piece] = max(cost_to_show(task.costs, shown, piece), 1)
+        wanted = candidates[piece] and not shown.mask[piece]
+        cautious[piece] = max(cost_to_show(costs, shown, piece), 1) if wanted else np.inf
 
 
-def fill(task: Task, packing: Packing, allowance: int) -> Packing:
-    """Spend what `packing` leaves on the densest units that are worth their price."""
-    n = len(task.candidates)
-    shown, added = Shown(packing.shown.copy(), np.empty(n, np.int32)), np.empty(n, np.int32)
-    state = state_of(task.objective, packing.order)
-    count, room = _fill(task, state, shown, empty_heap(n), allowance - packing.tokens, added)
-    return Packing(np.concatenate((packing.order, added[:count])), shown.mask, allowance - room)
+@builder
+def pack(task: Task, wanted: Ints, allowance: int) -> Packing:
+    """As `take`, and then spend what is left on the densest units that are worth their price."""
+    n, taken = len(task.candidates), take(task, wanted, allowance)
+    shown, order = Shown(taken.shown, np.empty(n, np.int32)), np.empty(n, np.int32)
+    for k in range(len(taken.order)):
+        order[k] = taken.order[k]
+    state = state_of(task.objective, taken.order)
+    count, room = _fill(task, state, shown, empty_heap(n), allowance - taken.tokens, order, len(taken.order))
+    return Packing(order[:count], shown.mask, allowance - room)
 
 
 @step
@@ -96,14 +108,17 @@ def _density(task: Task, state: State, piece: int, cost: int) -> float:
     return float(gain(task.objective, state, piece) - task.objective.prices[piece]) / max(cost, 1)
 
 
-@kernel
-def _fill(task: Task, state: State, shown: Shown, heap: Heap, room: int, added: Ints) -> tuple[int, int]:
-    for piece in range(len(added)):
+@step
+def _fill(
+    task: Task, state: State, shown: Shown, heap: Heap, room: int, order: Ints, count: int
+) -> tuple[int, int]:
+    """Add to the `count` pieces in `order`. Returns their new number, and the room that is left."""
+    for piece in range(len(order)):
         if task.candidates[piece] and not shown.mask[piece]:
             cost = cost_to_show(task.costs, shown, piece)
             if cost <= room:
                 push(heap, _density(task, state, piece, cost), piece)
-    count = misfits = 0
+    misfits = 0
     while heap.size[0] and heap.keys[0] > 0 and misfits < _MOST_MISFITS:
         piece = top(heap)
         cost = cost_to_show(task.costs, shown, piece)
@@ -118,6 +133,6 @@ def _fill(task: Task, state: State, shown: Shown, heap: Heap, room: int, added: 
         pop(heap)
         add(task.objective, state, piece)
         room -= show(task.costs, shown, piece)[0]
-        added[count] = piece
+        order[count] = piece
         count, misfits = count + 1, 0
     return count, room

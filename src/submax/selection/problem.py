@@ -10,7 +10,7 @@ The best recorded set Q has U(Q) - l(Q) >= U(O) / 2 - l(O) for every feasible O.
 
 from typing import NamedTuple
 
-from submax.jit import Doubles, Ints, step
+from submax.jit import Doubles, Ints, builder, step
 from submax.selection.objective import Objective
 
 
@@ -38,7 +38,9 @@ def density(problem: Problem, unit: int, gain: float) -> float:
     return float((gain - 2 * problem.objective.prices[unit]) / problem.costs[unit])
 
 
+@builder
 def recorded(path: Ints, prefix: int, addition: int, evaluations: int) -> Solution:
     """A recorded set: a prefix of the greedy path, and one more unit unless that is -1."""
-    path[prefix : prefix + 1] = addition
+    if addition >= 0:
+        path[prefix] = addition
     return Solution(path[: prefix + (addition >= 0)], evaluations)

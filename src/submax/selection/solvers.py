@@ -12,7 +12,7 @@ from submax.selection.problem import Problem, Solution
 def solve(problem: Problem, solver: Solver, *, epsilon: float = 0.1, patience: float = math.inf) -> Solution:
     match solver:
         case "lazy":
-            return exact_lazy(problem, patience)
+            return exact_lazy(problem, float(patience))
         case "full":
             return full_scan(problem)
         case "epsilon":

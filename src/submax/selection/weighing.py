@@ -1,4 +1,4 @@
-"""The objective for a text, scaled so that its weights mean the same at any size."""
+"""The task that a text and a query set, with an objective whose weights mean the same at any size."""
 
 import math
 
@@ -6,25 +6,77 @@ import numpy as np
 
 from submax.features.costs import Costs
 from submax.features.extract import Features
-from submax.jit import Doubles
-from submax.options import Weights
+from submax.features.terms import term_count
+from submax.jit import Bools, Doubles, Ints, Sealed, builder, step
 from submax.selection.objective import Objective
+from submax.selection.packing import Task
+from submax.units.pieces import Pieces
+
+Shares = tuple[float, float, float, float]
+"""The weights of coverage, diversity, relevance and the token price."""
 
 
-def weigh(features: Features, costs: Costs, relevance: Doubles, weights: Weights) -> Objective:
+@builder
+def pose(
+    sealed: Sealed[Features],
+    costs: Costs,
+    relevance: Doubles,
+    shares: Shares,
+    required: Bools,
+    least_pin: int,
+    matched: bool,
+) -> Task:
+    """Only a query that `matched` can tell one repeat of a log line from another."""
+    features = sealed.contents
+    pieces, n = features.pieces, len(relevance)
+    candidates, pinned = np.empty(n, np.bool_), np.empty(n, np.bool_)
+    _sort_out(pieces, features.units, features.repeats.copies, matched, candidates)
+    best = 0
+    for piece in range(n):
+        pinned[piece] = pieces[piece].pin >= least_pin and not required[piece]
+        if candidates[piece] and (relevance[piece] > relevance[best] or not candidates[best]):
+            best = piece
+    objective = _weigh(features, costs, relevance, shares)
+    return Task(objective, costs, candidates, _indices(required), _indices(pinned), best)
+
+
+@step
+def _sort_out(pieces: Pieces, units: Bools, copies: Bools, matched: bool, candidates: Bools) -> None:
+    for piece in range(len(pieces)):
+        candidates[piece] = units[piece] and not copies[piece] and (matched or not pieces[piece].repeat)
+
+
+@builder
+def _weigh(features: Features, costs: Costs, relevance: Doubles, shares: Shares) -> Objective:
+    coverage, diversity, share, token_price = shares
     terms, (n, d) = features.terms, features.directions.shape
-    return Objective(
-        terms=terms.bags,
-        term_weights=_share(np.log1p(terms.counts) * terms.rarity, weights.coverage),
-        vectors=features.directions,
-        # No n unit-length vectors have a log-determinant above d log(1 + n / d).
-        diversity=weights.diversity / (d * math.log1p(n / d)),
-        relevance=_share(relevance, weights.relevance),
-        groups=features.repeats.groups,
-        prices=_share(costs.tokens.astype(np.float64), weights.token_price),
-    )
+    term_weights, prices = np.empty(term_count(terms), np.float64), np.empty(n, np.float64)
+    for term in range(len(term_weights)):
+        term_weights[term] = math.log(1.0 + terms.counts[term]) * terms.rarity[term]
+    for piece in range(n):
+        prices[piece] = costs.tokens[piece]
+    _scale(term_weights, coverage)
+    _scale(relevance, share)
+    _scale(prices, token_price)
+    diversity /= d * math.log1p(n / d)  # no n unit-length vectors have a higher log-determinant
+    groups = features.repeats.groups
+    return Objective(terms.bags, term_weights, features.directions, diversity, relevance, groups, prices)
 
 
-def _share(values: Doubles, total: float) -> Doubles:
-    """`values`, scaled to add up to `total`."""
-    return values * (total / (float(values.sum()) or 1.0))
+@step
+def _scale(values: Doubles, total: float) -> None:
+    """Make `values` add up to `total`."""
+    actual = 0.0
+    for value in values:
+        actual += value
+    for at in range(len(values)):
+        values[at] *= total / (actual or 1.0)
+
+
+@builder
+def _indices(mask: Bools) -> Ints:
+    indices, count = np.empty(len(mask), np.int32), 0
+    for at in range(len(mask)):
+        if mask[at]:
+            indices[count], count = at, count + 1
+    return indices[:count]

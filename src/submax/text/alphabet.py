@@ -2,13 +2,12 @@
 
 import unicodedata
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from submax.jit import Chars, Ints
+from submax.jit import Chars, Ints, constant, index, step
 
 LETTER, DIGIT, UPPER, LOWER, UNSPACED, CLINGS, BINDS, MUTE = (1 << bit for bit in range(8))
 SPACE, NEWLINE, STOP, WIDE_STOP, CLOSER, PAUSE, SPAN, TECHNICAL = (1 << bit for bit in range(8, 16))
@@ -34,28 +33,50 @@ _CLASSES = {
     # Marks that writers may leave out, and that matching therefore skips.
     MUTE: r"[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u0652\u0670\ufe00-\ufe0f]",
 }
-_PLANES = ((0, 0x32400), (0xE0000, 0xE1000))  # where characters are assigned
 _FOLDED = r"[\p{Changes_When_Lowercased}\u00c0-\u052f\u0622-\u0625\u1e00-\u1fff\uff10-\uff5a]"
-
-
-class Alphabet(NamedTuple):
-    classes: NDArray[np.uint16]  # the flags above, by code point
-    folds: Ints  # added to a code point, gives its lower-case form without accents
+# Characters are assigned below `_GAP`, and in a stretch from `_TAGS` on, whose cells follow those.
+_GAP, _TAGS, _TAG_CELLS, _LAST_CASED = 0x32400, 0xE0000, 0x200, 0x1E944
 
 
 def code_points(text: str) -> Chars:
     """One array cell for each character of `text`, lone surrogates included."""
-    return np.frombuffer(bytearray(text, "utf-32-le", "surrogatepass"), np.uint32)
+    return np.array([text]).view(np.uint32)[: len(text)]
 
 
+def _characters(*stretches: range) -> str:
+    return "".join(chr(char) for stretch in stretches for char in stretch)
+
+
+@constant
 @cache
-def alphabet() -> Alphabet:
-    classes, folds = np.zeros(0x110000, np.uint16), np.zeros(0x110000, np.int32)
-    for first, last in _PLANES:
-        plane = np.arange(first, last, dtype=np.uint32).tobytes().decode("utf-32-le", "surrogatepass")
-        for flag, pattern in _CLASSES.items():
-            for run in regex.finditer(f"(?V1){pattern}+", plane):
-                classes[first + run.start() : first + run.end()] |= flag
-        for char in regex.findall(_FOLDED, plane):
-            folds[ord(char)] = ord(unicodedata.normalize("NFKD", char)[0].lower()) - ord(char)
-    return Alphabet(classes, folds)
+def _classes() -> NDArray[np.uint16]:
+    characters = _characters(range(_GAP), range(_TAGS, _TAGS + _TAG_CELLS))
+    classes = np.zeros(len(characters), np.uint16)
+    for flag, pattern in _CLASSES.items():
+        for run in regex.finditer(f"(?V1){pattern}+", characters):
+            classes[run.start() : run.end()] |= flag
+    return classes
+
+
+@constant
+@cache
+def _folds() -> Ints:
+    folds = np.zeros(_LAST_CASED + 1, np.int32)
+    for char in regex.findall(_FOLDED, _characters(range(_LAST_CASED))):
+        folds[ord(char)] = ord(unicodedata.normalize("NFKD", char)[0].lower()) - ord(char)
+    return folds
+
+
+@step
+def classes_of(char: np.uint32) -> int:
+    """The flags above."""
+    table = _classes()
+    if char < _GAP:
+        return index(table[char])
+    return index(table[index(char) - _TAGS + _GAP]) if _TAGS <= char < _TAGS + _TAG_CELLS else 0
+
+
+@step
+def folded(char: np.uint32) -> int:
+    """A character in lower case and without accents."""
+    return index(char) + index(_folds()[char] if char < _LAST_CASED else 0)

@@ -1,24 +1,19 @@
-"""Counting tokens on a second core, while the first reads the text."""
+"""Work for a second core, while the first goes on."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import partial
+from typing import TypeVar
 
-from submax.text.tokens import Counter, is_built_in
-
-_WORTH_A_THREAD = 12_000
-"""Characters. For less, handing over takes as long as counting."""
+T = TypeVar("T")
 
 # One lasting thread, because the tokenizer warms a cache in each.
 _helper = ThreadPoolExecutor(1, "submax-count")
 
 
-def count_soon(count: Counter, texts: list[str], size: int) -> Callable[[], list[int]]:
-    """Start to count `texts`, of `size` characters in all. Call what is returned for the counts."""
-    now = partial(count, texts)
-    if size >= _WORTH_A_THREAD and is_built_in(count):
-        with suppress(RuntimeError):  # Python is exiting
-            started = _helper.submit(now)
-            return lambda: now() if started.cancel() else started.result()  # never wait behind another call
-    return now
+def soon(job: Callable[[], T]) -> Callable[[], T]:
+    """Queue a job. What is returned gives its result, and does the job itself if it is still queued."""
+    try:
+        queued = _helper.submit(job)
+    except RuntimeError:  # Python is exiting
+        return job
+    return lambda: job() if queued.cancel() else queued.result()

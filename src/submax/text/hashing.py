@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Chars, Hashes, Ints, index, kernel, step
-from submax.text.alphabet import MUTE, Alphabet, alphabet, code_points
+from submax.jit import Chars, Hashes, Ints, builder, index, power_above, step
+from submax.text.alphabet import MUTE, classes_of, code_points, folded
 
 Hash = np.uint64
 
@@ -22,8 +22,9 @@ class Table(NamedTuple):
     size: Ints  # one cell
 
 
+@builder
 def empty_table(capacity: int) -> Table:
-    slots = np.zeros(1 << (2 * capacity).bit_length(), np.int32)
+    slots = np.zeros(power_above(2 * capacity), np.int32)
     return Table(slots, np.empty(capacity, np.uint64), np.zeros(1, np.int32))
 
 
@@ -34,16 +35,16 @@ def mix(state: Hash, value: Hash) -> Hash:
 
 
 @step
-def mix_letter(state: Hash, char: np.uint32, letters: Alphabet) -> Hash:
+def mix_letter(state: Hash, char: np.uint32) -> Hash:
     """Extend the hash of a word by one character, whatever its case and accents."""
-    return state if letters.classes[char] & MUTE else mix(state, Hash(char + letters.folds[char]))
+    return state if classes_of(char) & MUTE else mix(state, Hash(folded(char)))
 
 
 @step
-def hash_word(chars: Chars, start: int, end: int, letters: Alphabet) -> Hash:
+def hash_word(chars: Chars, start: int, end: int) -> Hash:
     state = SEED
     for at in range(start, end):
-        state = mix_letter(state, chars[at], letters)
+        state = mix_letter(state, chars[at])
     return state
 
 
@@ -75,13 +76,12 @@ def number(table: Table, key: Hash) -> int:
 
 def word_table(words: Sequence[str]) -> tuple[Table, Ints]:
     """A table of `words`, and the number of each. Words that differ in case or accents share one."""
-    table, numbers = empty_table(len(words)), np.empty(len(words), np.int32)
-    offsets = np.cumsum([0, *map(len, words)])
-    _number_words(code_points("".join(words)), offsets, alphabet(), table, numbers)
-    return table, numbers
+    return _number_words(code_points("".join(words)), np.cumsum([0, *map(len, words)]))
 
 
-@kernel
-def _number_words(chars: Chars, offsets: Ints, letters: Alphabet, table: Table, numbers: Ints) -> None:
+@builder
+def _number_words(chars: Chars, offsets: Ints) -> tuple[Table, Ints]:
+    table, numbers = empty_table(len(offsets) - 1), np.empty(len(offsets) - 1, np.int32)
     for word in range(len(numbers)):
-        numbers[word] = number(table, hash_word(chars, offsets[word], offsets[word + 1], letters))
+        numbers[word] = number(table, hash_word(chars, offsets[word], offsets[word + 1]))
+    return table, numbers

@@ -1,11 +1,10 @@
 """The few hundred words whose grammar matters to splitting, matching and telling repeats apart."""
 
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Ints, index, step
+from submax.jit import Ints, constant, index, step
 from submax.text.hashing import Hash, Table, find, word_table
 
 FUNCTION, ANAPHOR, OPENER, ABBREVIATION, NEGATION, QUANTITY, DATE, ANNOUNCES = (1 << bit for bit in range(8))
@@ -56,21 +55,19 @@ _WORDS = {
 }
 
 
-class Lexicon(NamedTuple):
-    table: Table
-    traits: Ints  # the flags above, by number
-
-
+@constant
 @cache
-def lexicon() -> Lexicon:
+def _lexicon() -> tuple[Table, Ints]:
     entries = [(word, trait) for trait, words in _WORDS.items() for word in words.split()]
     table, numbers = word_table([word for word, _ in entries])
     traits = np.zeros(len(entries), np.int32)
     np.bitwise_or.at(traits, numbers, np.array([trait for _, trait in entries], np.int32))
-    return Lexicon(table, traits)
+    return table, traits
 
 
 @step
-def traits_of(known: Lexicon, word: Hash) -> int:
-    entry = find(known.table, word)
-    return index(known.traits[entry]) if entry >= 0 else 0
+def traits_of(word: Hash) -> int:
+    """The flags above."""
+    table, traits = _lexicon()
+    entry = find(table, word)
+    return index(traits[entry]) if entry >= 0 else 0

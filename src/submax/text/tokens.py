@@ -1,6 +1,7 @@
 """Exact token counts, from any tokenizer."""
 
 import re
+import sys
 from collections.abc import Callable
 from functools import lru_cache, partial
 from numbers import Integral
@@ -65,6 +66,8 @@ def is_built_in(count: Counter) -> bool:
 def _count_built_in(name: str, texts: list[str]) -> list[int]:
     counts: list[int]
     try:
+        if len(texts) == 1:  # a batch first asks the system about its cores, for as long as a page takes
+            return [toktok.truncate(texts[0], sys.maxsize, name)[1]]
         counts = toktok.batch_count(texts, name, threads=1)
     except UnicodeEncodeError:
         counts = toktok.batch_count(map(encodable, texts), name, threads=1)

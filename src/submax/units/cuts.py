@@ -1,11 +1,9 @@
 """Taking a unit apart, for a budget too small for it: a sentence is cut short, and a record is opened."""
 
-from dataclasses import replace
-
 import numpy as np
 import regex
 
-from submax.text.reader import Reader
+from submax.jit import Chars
 from submax.units.kinds.json import is_value, open_record
 from submax.units.outline import NO_TIES, Sketch
 from submax.units.pieces import Gap, Layout, Pieces, Role
@@ -45,13 +43,13 @@ def in_json(layout: Layout, piece: int) -> bool:
     return Gap.RECORDS <= int(layout.pieces["gap"][piece]) <= Gap.STRING
 
 
-def loosen_record(text: str, seen: Reader, layout: Layout, piece: int) -> Layout:
+def loosen_record(text: str, seen: Chars, layout: Layout, piece: int) -> Layout:
     """The layout in which a piece of JSON is its smallest values, and needs no other field of its record."""
-    layout = replace(layout, ties=layout.ties[~is_value(layout.pieces[layout.ties[:, 1]])])
+    layout = layout._replace(ties=layout.ties[~is_value(layout.pieces[layout.ties[:, 1]])])
     start, end, parent, role, gap, pin = layout.pieces[piece].tolist()[:6]
     if role != Role.WHOLE:
         return layout
-    seen = seen._replace(chars=seen.chars[start:end])
+    seen = seen[start:end]
     blocks, ties = open_record(text[start:end], seen, gap)
     pieces, firsts = expand(seen, blocks)
     pieces["pin"] = pin
@@ -62,9 +60,8 @@ def _splice(layout: Layout, piece: int, parts: Sketch) -> Layout:
     """The layout with `parts` in the place of one piece, for which the first of them stands."""
     added, after = len(parts.blocks) - 1, layout.pieces[piece + 1 :].copy()
     after["parent"] += added * (after["parent"] > piece)
-    return replace(
-        layout,
+    return layout._replace(
         pieces=np.concatenate((layout.pieces[:piece], parts.blocks, after)),
         ties=np.concatenate((layout.ties + added * (layout.ties > piece), parts.ties), dtype=np.int32),
-        document_offsets=[offset + added * (offset > piece) for offset in layout.document_offsets],
+        document_offsets=layout.document_offsets + np.int32(added) * (layout.document_offsets > piece),
     )

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from submax.jit import Ints
-from submax.text.reader import Reader
+from submax.jit import Chars, Ints
 from submax.units.pieces import PIECE, Gap, Pieces, Pin, Role
 
 NO_TIES = np.empty((0, 2), np.int32)
@@ -42,10 +41,9 @@ class Outline:
     Blocks do not overlap, and together they must cover every character that is not white space.
     """
 
-    def __init__(self, text: str, reader: Reader) -> None:
+    def __init__(self, text: str, chars: Chars) -> None:
         self.text = text
-        self.reader = reader
-        self.query: str | None = None
+        self.chars = chars
         self._count = 0
         self._rows: list[tuple[int, ...]] = []
         self._batches: list[Pieces] = []

@@ -1,13 +1,11 @@
 """The pieces of a source: spans in reading order that cover all of it but its white space."""
 
-from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from submax.jit import Bools, Ints
+from submax.jit import Bools, Ints, Records
 
 
 class Role(IntEnum):
@@ -72,15 +70,14 @@ PIECE = np.dtype(
     ],
     align=True,
 )
-Pieces = NDArray[Any]
+Pieces = Records
 
 
-@dataclass(frozen=True, slots=True)
-class Layout:
+class Layout(NamedTuple):
     pieces: Pieces
     ties: Ints
     """Rows (a, b): showing piece a shows piece b too, as an opening bracket does its closing one."""
-    document_offsets: list[int]
+    document_offsets: Ints
     """Document d has the pieces `document_offsets[d]:document_offsets[d + 1]`."""
     query: str | None = None
     """A question found in the text, which serves when the caller gives none."""
@@ -90,3 +87,11 @@ def is_unit(pieces: Pieces) -> Bools:
     """Which pieces can be chosen for their own sake."""
     units: Bools = pieces["role"] <= Role.WHOLE.value
     return units
+
+
+def in_context(text: str, pieces: Pieces, piece: int) -> str:
+    """A piece after its parent, as a model should read it."""
+    start, end, parent = pieces[piece].tolist()[:3]
+    if parent < 0:
+        return text[start:end]
+    return f"{text[pieces[parent]['start'] : pieces[parent]['end']]}: {text[start:end]}"

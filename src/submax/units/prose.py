@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from submax.jit import Ints, index, kernel, step
+from submax.jit import Chars, Ints, builder, index, step
 from submax.text.alphabet import CLOSER, LETTER, LOWER, NEWLINE, PAUSE, SPACE, STOP
-from submax.text.reader import Reader, has, newlines, seek, skip, skip_back
+from submax.text.reader import has, newlines, seek, seek_rare, skip, skip_back
 from submax.units.pieces import PIECE, Pieces, Role
 from submax.units.sentences import WIDEST, sentence_end, starts_list_item
 
@@ -12,27 +12,31 @@ LONGEST_HEADING = 90
 _SENTENCE, _LABEL = Role.SENTENCE.value, Role.LABEL.value
 
 
-def expand(text: Reader, blocks: Pieces) -> tuple[Pieces, Ints]:
+@builder
+def expand(text: Chars, blocks: Pieces) -> tuple[Pieces, Ints]:
     """The pieces of `blocks`, and the first piece of each block, with the number of pieces at the end."""
-    pieces = np.empty(len(text.chars) // 2 + len(blocks), PIECE)  # untouched memory costs nothing
+    room = np.empty(len(text) // 2 + len(blocks), PIECE)  # untouched memory costs nothing
     firsts = np.empty(len(blocks) + 1, np.int32)
-    _expand(text, blocks, pieces, firsts)
-    return pieces[: firsts[-1]].copy(), firsts
+    _expand(text, blocks, room, firsts)
+    pieces = np.empty(index(firsts[-1]), PIECE)
+    for piece in range(len(pieces)):
+        pieces[piece] = room[piece]
+    return pieces, firsts
 
 
 @step
-def _heading_end(text: Reader, start: int, end: int, listed: bool) -> int:
+def _heading_end(text: Chars, start: int, end: int, listed: bool) -> int:
     """The end of the line at `start` if it is a title, or -1.
 
     A title is short, and right above a longer line. In a list of titled paragraphs, any one line will do.
     """
-    line_break = seek(text, start, min(end, start + LONGEST_HEADING), NEWLINE)
+    line_break = seek_rare(text, start, min(end, start + LONGEST_HEADING), NEWLINE)
     if line_break == end or not has(text, line_break, NEWLINE) or starts_list_item(text, start, end):
         return -1
     line_end, following = skip_back(text, start, line_break, SPACE), skip(text, line_break, end, SPACE)
     if newlines(text, line_end, following) > 1 or seek(text, start, line_end, LETTER) == line_end:
         return -1
-    below = seek(text, following, min(end, following + WIDEST + 1), NEWLINE) - following
+    below = seek_rare(text, following, min(end, following + WIDEST + 1), NEWLINE) - following
     width, after = line_end - start, skip(text, following + below, end, SPACE)
     alone = after == end or below > WIDEST or newlines(text, following + below, after) > 1
     if listed and alone and not has(text, following, LOWER) and not has(text, line_end - 1, PAUSE):
@@ -43,7 +47,7 @@ def _heading_end(text: Reader, start: int, end: int, listed: bool) -> int:
 
 
 @step
-def _split(text: Reader, pieces: Pieces, count: int) -> int:
+def _split(text: Chars, pieces: Pieces, count: int) -> int:
     """Split the prose in `pieces[count]`, in place, and return the new number of pieces."""
     first, parent = count, index(pieces[count].parent)
     end = skip_back(text, index(pieces[count].start), index(pieces[count].end), SPACE)
@@ -63,7 +67,7 @@ def _split(text: Reader, pieces: Pieces, count: int) -> int:
             piece.role, piece.parent = _SENTENCE, heading
         if count > first:  # a passage is a paragraph, whether it is wrapped or one long line
             piece.opens = breaks > 1 or (breaks == 1 and at - line_start > 2 * WIDEST)
-        if breaks or seek(text, at, stop, NEWLINE) < stop:
+        if breaks or seek_rare(text, at, stop, NEWLINE) < stop:
             line_start = at if breaks else stop
         piece.start, piece.end = at, stop
         at = skip(text, stop, end, SPACE)
@@ -73,15 +77,15 @@ def _split(text: Reader, pieces: Pieces, count: int) -> int:
 
 
 @step
-def _standing_for(text: Reader, blocks: Pieces, firsts: Ints, parent: int) -> int:
+def _standing_for(text: Chars, blocks: Pieces, firsts: Ints, parent: int) -> int:
     start, end = index(blocks[parent].start), index(blocks[parent].end)
     if blocks[parent].role != _SENTENCE or starts_list_item(text, start, end):
         return index(firsts[parent])
     return index(firsts[parent + 1]) - 1
 
 
-@kernel
-def _expand(text: Reader, blocks: Pieces, pieces: Pieces, firsts: Ints) -> None:
+@step
+def _expand(text: Chars, blocks: Pieces, pieces: Pieces, firsts: Ints) -> None:
     count = 0
     for block in range(len(blocks)):
         firsts[block] = count

@@ -1,6 +1,6 @@
 """Where a sentence ends, in any script, with no language flag."""
 
-from submax.jit import step
+from submax.jit import Chars, step
 from submax.text.alphabet import (
     CLINGS,
     CLOSER,
@@ -17,7 +17,17 @@ from submax.text.alphabet import (
     WIDE_STOP,
 )
 from submax.text.lexicon import ABBREVIATION, FUNCTION, OPENER, ORDINAL_CUE
-from submax.text.reader import Reader, can_cut, has, newlines, seek, skip, skip_back, word_traits
+from submax.text.reader import (
+    can_cut,
+    has,
+    line_start,
+    newlines,
+    seek,
+    seek_rare,
+    skip,
+    skip_back,
+    word_traits,
+)
 
 LONGEST = 600
 """No sentence has more characters than this; one of an unspaced script counts as four."""
@@ -31,27 +41,25 @@ _BULLETS = tuple(map(ord, "-*+•◦▪‣–"))
 
 
 @step
-def starts_list_item(text: Reader, at: int, end: int) -> bool:
-    name = at + (at < end and text.chars[at] == _OPEN_PAREN)
-    if name + 2 < end and text.chars[name + 1] == _CLOSE_PAREN and has(text, name, LOWER | DIGIT):
+def starts_list_item(text: Chars, at: int, end: int) -> bool:
+    name = at + (at < end and text[at] == _OPEN_PAREN)
+    if name + 2 < end and text[name + 1] == _CLOSE_PAREN and has(text, name, LOWER | DIGIT):
         return has(text, name + 2, SPACE)  # "(a) " or "a) "
     after = skip(text, at, end, DIGIT)
     if after + 1 >= end or not has(text, after + 1, SPACE):
         return False
     if after == at:
-        return text.chars[at] in _BULLETS
-    return after - at < 3 and (text.chars[after] == _DOT or text.chars[after] == _CLOSE_PAREN)
+        return text[at] in _BULLETS
+    return after - at < 3 and (text[after] == _DOT or text[after] == _CLOSE_PAREN)
 
 
 @step
-def _wraps(text: Reader, line_end: int, following: int, end: int) -> bool:
+def _wraps(text: Chars, line_end: int, following: int, end: int) -> bool:
     """Whether the line break between `line_end` and `following` only wraps a sentence."""
     if newlines(text, line_end, following) > 1 or starts_list_item(text, following, end):
         return False
-    width = 0
-    while width <= WIDEST and width < line_end and not has(text, line_end - width - 1, NEWLINE):
-        width += 1
-    if not NARROWEST <= width <= WIDEST or text.chars[line_end - 1] == _COLON:
+    width = line_end - line_start(text, max(line_end - WIDEST - 1, 0), line_end)
+    if not NARROWEST <= width <= WIDEST or text[line_end - 1] == _COLON:
         return False
     if has(text, following, LOWER) or has(text, line_end - 1, PAUSE):
         return True
@@ -61,34 +69,34 @@ def _wraps(text: Reader, line_end: int, following: int, end: int) -> bool:
         return True  # a line that stops at "the" or "of"
     # Otherwise the line must be full: the next word would have made it longer than the next line is.
     limit = min(end, following + WIDEST + 1)
-    next_word, next_line = seek(text, following, limit, SPACE), seek(text, following, limit, NEWLINE)
+    next_word, next_line = seek(text, following, limit, SPACE), seek_rare(text, following, limit, NEWLINE)
     return width >= 3 * NARROWEST - 10 and width + next_word + 6 >= next_line
 
 
 @step
-def _after_stop(text: Reader, stop: int, end: int) -> int:
+def _after_stop(text: Chars, stop: int, end: int) -> int:
     """The end of a full stop and all that hangs on it: quotes, brackets, footnotes such as [12]."""
     wide = has(text, stop, WIDE_STOP)
     at = stop
     while at < end and has(text, at, STOP | CLOSER | CLINGS):
-        if wide and text.chars[at] == 0x201C:  # a German closing quote, but a Chinese opening one
+        if wide and text[at] == 0x201C:  # a German closing quote, but a Chinese opening one
             break
         at += 1
-    while at < end and text.chars[at] == _OPEN_BRACKET:
+    while at < end and text[at] == _OPEN_BRACKET:
         close = skip(text, at + 1, end, DIGIT)
-        if close == end or text.chars[close] != _CLOSE_BRACKET:
+        if close == end or text[close] != _CLOSE_BRACKET:
             break
         at = close + 1
     return at
 
 
 @step
-def _opens(text: Reader, word: int, end: int) -> bool:
+def _opens(text: Chars, word: int, end: int) -> bool:
     return bool(word_traits(text, word, skip(text, word, end, LETTER)) & OPENER)
 
 
 @step
-def _stops(text: Reader, start: int, stop: int, following: int, end: int) -> bool:
+def _stops(text: Chars, start: int, stop: int, following: int, end: int) -> bool:
     """Whether the mark at `stop` ends the sentence that began at `start`, given the word at `following`."""
     if has(text, following, LOWER) and seek(text, start, stop, UPPER) < stop:
         return False  # only in lower-cased text does a sentence start in lower case
@@ -98,7 +106,7 @@ def _stops(text: Reader, start: int, stop: int, following: int, end: int) -> boo
         word = skip_back(text, start, stop - 1, LETTER)
         return not word_traits(text, word, stop - 1) & ABBREVIATION or _opens(text, following, end)
     word = skip_back(text, start, stop, LETTER)
-    if text.chars[stop] != _DOT or word == stop:
+    if text[stop] != _DOT or word == stop:
         return True
     if stop - word < 4 and skip(text, word, stop, DIGIT) == stop:  # the number of a list item, or an ordinal
         before = skip_back(text, start, word, SPACE)
@@ -113,13 +121,13 @@ def _stops(text: Reader, start: int, stop: int, following: int, end: int) -> boo
 
 
 @step
-def _closed(text: Reader, start: int, end: int, closer: int) -> int:
+def _closed(text: Chars, start: int, end: int, closer: int) -> int:
     """The end of what opens at `start`, or `start` if it nests deeply or its paragraph ends first."""
     depth = 1
     for at in range(start + 1, end):
-        if text.chars[at] == closer:
+        if text[at] == closer:
             depth -= 1
-        elif text.chars[at] == text.chars[start]:
+        elif text[at] == text[start]:
             depth += 1
         if depth == 0:
             return at + 1
@@ -129,16 +137,16 @@ def _closed(text: Reader, start: int, end: int, closer: int) -> int:
 
 
 @step
-def _span_end(text: Reader, start: int, end: int) -> int:
+def _span_end(text: Chars, start: int, end: int) -> int:
     """The end of the Markdown link or inline code at `start`, or just the next character."""
-    if text.chars[start] == _TICK:
+    if text[start] == _TICK:
         return max(
             start + 1, _closed(text, start, seek(text, start, min(end, start + WIDEST), NEWLINE), _TICK)
         )
     target = _closed(text, start, min(end, start + LONGEST), _CLOSE_BRACKET)
-    if target in (start, end) or text.chars[target] not in (_OPEN_PAREN, _OPEN_BRACKET):
+    if target in (start, end) or text[target] not in (_OPEN_PAREN, _OPEN_BRACKET):
         return start + 1
-    closer = _CLOSE_PAREN if text.chars[target] == _OPEN_PAREN else _CLOSE_BRACKET
+    closer = _CLOSE_PAREN if text[target] == _OPEN_PAREN else _CLOSE_BRACKET
     stop = _closed(text, target, end, closer)
     return (
         stop if stop - seek(text, target, stop, SPACE) < WIDEST else target
@@ -146,7 +154,7 @@ def _span_end(text: Reader, start: int, end: int) -> int:
 
 
 @step
-def _cut(text: Reader, start: int, limit: int, end: int) -> int:
+def _cut(text: Chars, start: int, limit: int, end: int) -> int:
     """Where to end a sentence that is too long: at a clause, else a word, else a grapheme."""
     word = -1
     for at in range(limit, (start + limit) // 2, -1):
@@ -163,11 +171,11 @@ def _cut(text: Reader, start: int, limit: int, end: int) -> int:
 
 
 @step
-def sentence_end(text: Reader, start: int, end: int) -> int:
+def sentence_end(text: Chars, start: int, end: int) -> int:
     """The end of the sentence that starts at `start`. Neither edge of `start:end` is white space."""
     at, limit, free = start, start + LONGEST, start  # from `free` on there is no link
     while True:
-        at = seek(text, at, min(end, limit), STOP | NEWLINE | UNSPACED | SPAN)
+        at = seek_rare(text, at, min(end, limit), STOP | NEWLINE | UNSPACED | SPAN)
         if at >= end:
             return end
         if at >= limit:
@@ -175,11 +183,11 @@ def sentence_end(text: Reader, start: int, end: int) -> int:
         if has(text, at, SPAN):
             opening, at = at, _span_end(text, at, end)
             if at > start + 2 * LONGEST and opening > start + 1:  # a huge link is a unit of its own
-                return skip_back(text, start, opening - (text.chars[opening - 1] == _BANG), SPACE)
+                return skip_back(text, start, opening - (text[opening - 1] == _BANG), SPACE)
             if at > opening + 1:
                 free, limit = at, max(limit, min(at + WIDEST, start + 2 * LONGEST))
         elif has(text, at, UNSPACED):
-            thai = 0x0E00 <= text.chars[at] < 0x0F00
+            thai = 0x0E00 <= text[at] < 0x0F00
             limit -= 1 if thai else 3
             at += 1
             if (

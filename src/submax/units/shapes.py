@@ -12,20 +12,17 @@ A dense line has the symbols or the indentation of data and code.
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from submax.jit import Ints, index, kernel, step
-from submax.text.alphabet import DIGIT, LOWER, SPACE, STOP, TECHNICAL, UPPER
-from submax.text.reader import Reader, has, skip, skip_back
+from submax.jit import Chars, index, kernel, step
+from submax.text.alphabet import DIGIT, LOWER, NEWLINE, PAUSE, SPACE, STOP, TECHNICAL, UPPER
+from submax.text.reader import has, seek_rare, skip, skip_back
 from submax.units.outline import Outline
 from submax.units.sentences import starts_list_item
 
 _BLANK, _PLAIN, _DENSE, _CUE, _DENSE_CUE, _FENCE, _PAGE = b" pdcCfP"
 _HASH, _DASH, _QUOTE, _EQUALS, _BAR, _TICK, _TILDE, _COMMA, _COLON, _TAB, _LINE_FEED = b"#->=|`~,:\t\n"
-_WIDE_COLON, _PAREN, _DOUBLE_QUOTE = map(ord, '：("')
-_PAGE_PREFIX, _RULE, _CODE_STARTS, _CODE_ENDS = map(tuple, (b"[Page ", b"-=_*|: ", b"{#/@", b"{}([;"))
-_LONGEST_LABEL, _SAMPLE = 64, 160
+_WIDE_COLON, _PAREN, _CLOSE_PAREN, _DOUBLE_QUOTE, _SEMICOLON = map(ord, '：()";')
+_PAGE_PREFIX, _RULE, _CODE_STARTS, _CODE_ENDS = map(tuple, (b"[Page ", b"-=_*|: ", b"{#/@", b"{}(["))
+_LONGEST_LABEL, _SAMPLE, _SHORT, _FULL = 64, 160, 40, 55
 
 
 class Lines(NamedTuple):
@@ -45,79 +42,94 @@ class Lines(NamedTuple):
 
 def survey(outline: Outline, start: int, end: int) -> Lines:
     count = outline.text.count("\n", start, end) + 1
-    shapes, edges = np.empty(count, np.uint8), np.empty((3, count), np.int32)
-    _survey(outline.reader, start, end, shapes, edges)
-    return Lines(bytearray(shapes.data), edges[0].data, edges[1].data, edges[2].data)
+    shapes, edges = bytearray(count), memoryview(bytearray(3 * 4 * count)).cast("i")
+    _survey(outline.chars, start, end, shapes, edges)
+    return Lines(shapes, edges[:count], edges[count : 2 * count], edges[2 * count :])
 
 
 @step
-def _run(text: Reader, start: int, end: int) -> int:
+def _run(text: Chars, start: int, end: int) -> int:
     """How often the character at `start` repeats."""
     at = start
-    while at < end and text.chars[at] == text.chars[start]:
+    while at < end and text[at] == text[start]:
         at += 1
     return at - start
 
 
 @step
-def _markup(text: Reader, start: int, end: int, indent: int) -> int:
+def _markup(text: Chars, start: int, end: int, indent: int) -> int:
     """The shape of a line of Markdown's own, or 0."""
-    first, run = text.chars[start], _run(text, start, end)
+    if has(text, start, LOWER | UPPER) and (end - start < 2 or text[start + 1] != _CLOSE_PAREN):
+        return 0
+    first, run = text[start], _run(text, start, end)
     if first == _HASH and run <= 6 and indent < 4 and start + run < end and has(text, start + run, SPACE):
         return _HASH
     if run >= 3 and (first in (_TICK, _TILDE)):
         return _FENCE
     at, bars, dashes = start, 0, 0
-    while at < end and text.chars[at] in _RULE:
-        bars, dashes, at = bars + (text.chars[at] == _BAR), dashes + (text.chars[at] == _DASH), at + 1
+    while at < end and text[at] in _RULE:
+        bars, dashes, at = bars + (text[at] == _BAR), dashes + (text[at] == _DASH), at + 1
     if at == end and end - start >= 3 and (dashes or not bars):
         return _BAR if bars else _EQUALS
     if starts_list_item(text, start, end):
         return _DASH
     at = start
     for char in _PAGE_PREFIX:
-        at += at < end and text.chars[at] == char
+        at += at < end and text[at] == char
     if at - start == len(_PAGE_PREFIX) and skip(text, at, end, DIGIT) == end - 1:
         return _PAGE
     return _QUOTE if first == _QUOTE and run < 3 else 0
 
 
 @step
-def _oddness(text: Reader, at: int) -> int:
-    """How unlike prose a character is, given the one before. A line is dense at a mean of 1/8."""
-    char, before = text.chars[at], text.chars[at - 1]
+def _oddness(text: Chars, at: int, end: int) -> int:
+    """How unlike prose a symbol is where it stands. A line is dense at a mean of 1/8 a character."""
+    char, before = text[at], text[at - 1]
+    if (
+        char == _DOUBLE_QUOTE
+        and has(text, at - 1, STOP | PAUSE)
+        and (at + 1 == end or text[at + 1] == _BLANK)
+    ):
+        return -1  # it closes speech, so the quote that opened that was not odd either
     if has(text, at, TECHNICAL):
         clock = before == _COLON and has(text, at, DIGIT)
         return 8 if clock or char == _EQUALS or (char == _PAREN and has(text, at - 1, LOWER)) else 1
-    return 3 * (before == _COMMA and has(text, at, LOWER | UPPER))
+    return 3 * (char == _COMMA and at + 1 < end and has(text, at + 1, LOWER | UPPER))
 
 
 @step
-def _texture(text: Reader, start: int, end: int, indent: int) -> int:
-    sample, first, last = min(end, start + _SAMPLE), text.chars[start], text.chars[end - 1]
+def _texture(text: Chars, start: int, end: int, indent: int, wrapped: bool) -> int:
+    """`wrapped` is whether the line above is a full line of prose, so that this one may be its tail."""
+    sample, first, last = min(end, start + _SAMPLE), text[start], text[end - 1]
     oddness, cue = index(has(text, start, TECHNICAL)), False
-    for at in range(start + 1, sample):
-        oddness += _oddness(text, at)
-        cue |= text.chars[at] in (_COLON, _WIDE_COLON) and at - start < _LONGEST_LABEL
+    at = seek_rare(text, start + 1, sample, TECHNICAL | PAUSE)
+    while at < sample:
+        oddness += _oddness(text, at, sample)
+        cue |= text[at] in (_COLON, _WIDE_COLON) and at - start < _LONGEST_LABEL
+        at = seek_rare(text, at + 1, sample, TECHNICAL | PAUSE)
     dense = 8 * oddness > sample - start or indent >= 4 or first in _CODE_STARTS or last in _CODE_ENDS
+    dense |= last == _SEMICOLON and (oddness > 1 or end - start < _FULL)
     dense |= indent > 0 and first == _DOUBLE_QUOTE
-    dense |= end - start < 40 and has(text, start, LOWER) and not (has(text, end - 1, STOP) or last == _COMMA)
+    if end - start < _SHORT and not wrapped:
+        dense |= has(text, start, LOWER) and not (has(text, end - 1, STOP) or last == _COMMA)
     if cue and indent < 2:
         return _DENSE_CUE if dense else _CUE
     return _DENSE if dense else _PLAIN
 
 
 @kernel
-def _survey(text: Reader, at: int, end: int, shapes: NDArray[np.uint8], edges: Ints) -> None:
-    for line in range(len(shapes)):
-        line_end = at
-        while line_end < end and text.chars[line_end] != _LINE_FEED:
-            line_end += 1
+def _survey(text: Chars, at: int, end: int, shapes: bytearray, edges: memoryview) -> None:
+    count, wrapped = len(shapes), False
+    for line in range(count):
+        line_end = seek_rare(text, at, end, NEWLINE)
+        while line_end < end and text[line_end] != _LINE_FEED:
+            line_end = seek_rare(text, line_end + 1, end, NEWLINE)
         start = skip(text, at, line_end, SPACE)
         stop = skip_back(text, start, line_end, SPACE)
         shape, indent = index(_BLANK), start - at
         if start < stop:
-            indent *= 4 if text.chars[at] == _TAB else 1
-            shape = _markup(text, start, stop, indent) or _texture(text, start, stop, indent)
-        shapes[line], edges[0, line], edges[1, line], edges[2, line] = shape, start, stop, indent
+            indent *= 4 if text[at] == _TAB else 1
+            shape = _markup(text, start, stop, indent) or _texture(text, start, stop, indent, wrapped)
+        shapes[line], edges[line], edges[count + line], edges[2 * count + line] = shape, start, stop, indent
+        wrapped = shape in (_PLAIN, _CUE) and stop - start > _FULL and text[stop - 1] != _COLON
         at = line_end + 1

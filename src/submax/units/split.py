@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from submax.jit import Chars
 from submax.options import Kind
-from submax.text.reader import Reader
 from submax.text.source import Extent, Source
 from submax.units.kinds.flow import PROSE, Flow, is_writing
 from submax.units.kinds.frame import NO_FRAME, Frame, find_frame
@@ -21,7 +21,7 @@ _WRITTEN: tuple[Kind | None, ...] = (None, "markdown", "tagged", "examples", "tr
 _FILE_NAME = re.compile(r"\S*\w\.([a-zA-Z]\w{0,9})")
 
 
-def split(source: Source, text: Reader, kind: Kind | None) -> Layout:
+def split(source: Source, text: Chars, kind: Kind | None) -> Layout:
     outline, block_offsets, frames = Outline(source.text, text), [], []
     alone = len(source.documents) == 1
     for document, extent in zip(source.documents, source.extents, strict=True):
@@ -37,7 +37,8 @@ def split(source: Source, text: Reader, kind: Kind | None) -> Layout:
     pieces, firsts = expand(text, outline.blocks())
     _pin(pieces, frames)
     query = frames[0].query if alone and frames else None
-    return Layout(pieces, firsts[outline.ties()], firsts[[*block_offsets, -1]].tolist(), query)
+    ties = firsts[ties] if len(ties := outline.ties()) else ties
+    return Layout(pieces, ties, firsts.take([*block_offsets, -1]), query)
 
 
 def _add_title(outline: Outline, extent: Extent, role: Role) -> int:
@@ -80,7 +81,7 @@ def _add_written(
     text = outline.text
     frame = find_frame(text, start, end) if alone and kind in (None, "tagged", "examples") else NO_FRAME
     paged = text.startswith("[Page ", start)
-    if kind in (None, "markdown", "tagged") and not paged and text.find("</", start, end) >= 0:
+    if kind in (None, "markdown", "tagged") and not paged and _has_closing_tag(text, start, end):
         written = kind or frame.spans or is_writing(text, start, end)
         if not written and add_structured(outline, start, end, parent):
             return NO_FRAME
@@ -96,6 +97,11 @@ def _add_written(
         start = last
     flow.add(start, end)
     return frame
+
+
+def _has_closing_tag(text: str, start: int, end: int) -> bool:
+    first = text.find("<", start, end)  # ten times as quick as a search for two characters
+    return first >= 0 and text.find("</", first, end) >= 0
 
 
 def _pin(pieces: Pieces, frames: list[Frame]) -> None:

@@ -13,7 +13,7 @@ from submax.units.pieces import Gap, Role
 _DELIMITERS = "\t,;|"
 _TITLE_ROWS, _SAMPLE_ROWS, _SAMPLE = 5, 16, 100_000
 _LONGEST_TITLE = 200
-_DELIMITED = re.compile(r"[\t,;|](?:(?<=\t)|\S| \w+, \w+(?:, \w+)*+\r?\n)")
+_DELIMITED = re.compile(r"""[\t,;|](?:(?<=\t)|[^\s”’"]|"\S| \w+, \w+(?:, \w+)*+\r?\n)""")
 _THOUSANDS = re.compile(r"[^\W\d] \D?\d+,\d{3}\b")
 _NAME = re.compile(r'(?:[^(){}="。，]|\([^()]*\)){1,80}')
 
@@ -45,13 +45,17 @@ def find_table(text: str) -> Table | None:
         if text.count(delimiter, 0, 4 * _TITLE_ROWS * _LONGEST_TITLE) < 2:
             continue
         found = islice(_row(delimiter).finditer(text, 0, _SAMPLE), _SAMPLE_ROWS)
-        rows = [_quoted(delimiter).sub("quoted", row[0]).split(delimiter) for row in found]
+        rows = [_fields(row[0], delimiter) for row in found]
         for header, names in enumerate(rows[:_TITLE_ROWS]):
             if _heads(names, rows[header + 1 :]):
                 return Table(delimiter, header)
             if sum(map(len, names)) > _LONGEST_TITLE:
                 break
     return None
+
+
+def _fields(row: str, delimiter: str) -> list[str]:
+    return (_quoted(delimiter).sub("quoted", row) if '"' in row else row).split(delimiter)
 
 
 def _heads(names: list[str], rows: list[list[str]]) -> bool:

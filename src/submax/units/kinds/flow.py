@@ -31,13 +31,14 @@ PROSE = re.compile(r"\s*+(?:(?![A-Z]{4})[^\W\da-z_][\w.'’-]*+(?:,? [^\s,={]++)
 """How a sentence starts."""
 
 # Patterns over `Lines.shapes`. A block found beforehand has a capital for its first line, and then dots.
+_DATA = re.compile(rb"[dC](?:(?:[pc|=>\#-]{0,4}+|[ \#]{1,30}+)[dC])*+")
 _BLOCK = re.compile(
     rb"""
     (?P<turn>S[pc]*+) | (?P<item>-[pdcC]*+) | (?P<heading>\#|[pc]=) | (?P<quote>>++)
     | (?P<fence>F\.*+) | (?P<table>T\.*+) | (?P<example>E\.*+) | (?P<page>P) | (?P<rule>=)
-    | (?P<data>[dC] (?: (?: [pc|=>\#-]{0,4}+ | [ \#]{1,30}+ ) [dC] )*+ )
-    | (?P<paragraph>[^ ][pc]*+)
-    """,
+    | (?P<data>%b) | (?P<paragraph>[^ ][pc]*+)
+    """
+    % _DATA.pattern,
     re.VERBOSE,
 )
 _PARAGRAPHS = re.compile(rb"(?: ++[pc]++(?!=))++")
@@ -93,9 +94,10 @@ class Flow:
     def _add_lines(self, start: int, end: int) -> None:
         outline, lines = self._outline, survey(self._outline, start, end)
         mark_bold_headings(outline.text, lines)
-        plain = bytes(lines.shapes.strip(b" p")) in (b"", b"c")  # one label makes no pattern
-        if plain and not self._kind and PROSE.match(outline.text, start, end):
-            outline.add(start, end, Role.SENTENCE, self.parent)
+        _unmark_strays(outline.text, lines)
+        if not self._kind and _is_plain(outline.text, lines):
+            if PROSE.match(outline.text, start, end) or not add_structured(outline, start, end, self.parent):
+                outline.add(start, end, Role.SENTENCE, self.parent)
             return
         turns = self._mark_blocks(lines)
         written = self._kind or (_MARKED.search(lines.shapes) and is_writing(outline.text, start, end))
@@ -224,7 +226,7 @@ class Flow:
 
     def _add_structured(self, start: int, end: int) -> bool:
         """Try on a blank outline, as the prose that is held goes on if this is no data after all."""
-        trial = Outline(self._outline.text, self._outline.reader)
+        trial = Outline(self._outline.text, self._outline.chars)
         if found := add_structured(trial, start, end, -1):
             self._flush()
             self._outline.attach(Sketch(trial.blocks(), trial.ties()), 0, self.parent)
@@ -247,6 +249,23 @@ class Flow:
         if self._held:
             self._outline.add(*self._held, Role.SENTENCE, self.parent)
             self._held = None
+
+
+def _unmark_strays(text: str, lines: Lines) -> None:
+    """A dense line or two among words is no data, unless it has JSON."""
+    if not lines.shapes.strip(b" dC"):
+        return
+    for first, last in [run.span() for run in _DATA.finditer(lines.shapes)]:
+        start, end = lines.starts[first], lines.ends[last - 1]
+        if last - first < 3 and text[start] != "[" and text.find("{", start, end) < 0:
+            lines.shapes[first:last] = lines.shapes[first:last].translate(_AS_PLAIN)
+
+
+def _is_plain(text: str, lines: Lines) -> bool:
+    """Whether all is paragraphs. One label makes no pattern."""
+    if lines.shapes.strip(b" pc"):
+        return False
+    return lines.shapes.count(b"c") < 2 or len(find_labels(text, lines)) < 2
 
 
 def _mark(lines: Lines, shape: bytes, blocks: Iterable[range]) -> None:

@@ -58,8 +58,10 @@ _OPEN_LABEL = re.compile(r"(?:^|(?<=[.?!] ))[^\n.?!]{1,48}\Z", re.MULTILINE)
 _LINE_STOP = re.compile(r"[.:!?。：](?=[ \t\r]*+\n)|[^\s\[{,](?=[ \t\r]*+\n[ \t\r]*+[\n`~<{\[|])")
 _SENTENCE_STOP, _COLON = re.compile(r"[.:!?](?=\s)|[。：]"), re.compile(r"[:：]")
 _NOT_ALONE = re.compile(r"\w{3}[.!?]\s|[。：]|:\s|“[^”]*$")  # a second sentence, a speaker, a quotation
-_BLANK_LINE, _WRITTEN = re.compile(r"\n[ \t\r]*+\n"), re.compile(r"\S")
-_DATA = re.compile(r"[\]}>|`;]$|^\s{4}|=|\w\(|(?:[\d,\t][^\d,\t]{0,9}+){8}")
+_TO_LAST_BLANK_LINE, _WRITTEN = re.compile(r"(?s:.*)\n[ \t\r]*+\n"), re.compile(r"\S")
+_DATA = re.compile(
+    r"[=(\]}>|`;\d,\t](?:(?<==)|(?<=\w\()|(?<=[\]}>|`;])$|(?<=[\d,\t])(?:[^\d,\t]{0,9}+[\d,\t]){7})"
+)
 _JSON_END = re.compile(r"""(?:["\d\]}el]\}\]?|\n[\]}]) (?=[A-Z])""")
 _SENTENCE_END = re.compile(r"[^\W\d]\)?[.!?][\"”’]?$|\d\.$")
 _CODE = re.compile(r"^[a-z]|[=;{}\t]|,[^\s\d]|\w\(|\d:\d\d")
@@ -133,11 +135,13 @@ def _labelled(
     """The closing that a label shows: an unanswered "Question:", or an "Answer:" that is left open."""
     if "#" in tail and (section := _QUESTION_SECTION.search(tail)):
         return offset + section.start(), section["asked"].strip()
+    if ":" not in tail and "：" not in tail:
+        return None
     colons = [colon.start() for colon in _COLON.finditer(tail)]
     labels = (_QUESTION_LABEL.search(tail, max(at - 30, 0), at) for at in reversed(colons))
     question = next(filter(None, labels), None)
     last_line = tail[tail.rfind("\n") + 1 :]
-    if colons and colons[-1] >= len(tail) - 3 and (cue := _open_label(tail)):
+    if colons[-1] >= len(tail) - 3 and (cue := _open_label(tail)):
         before = text.rfind("\n" + cue[0], start, offset + cue.start() - 1)
         if before >= offset:  # the last of several examples
             first = _paragraph_start(tail[: cue.start()].rstrip())
@@ -192,11 +196,14 @@ def _unlabelled(text: str, start: int, offset: int, tail: str, instructed: bool)
 
 
 def _is_data(line: str) -> bool:
-    return not _SENTENCE_END.search(line[-5:]) and bool(_DATA.search(line[-_SHORT:]))
+    line = line[-_SHORT:]
+    return not _SENTENCE_END.search(line[-5:]) and bool(
+        _DATA.search(line) or (len(line) > 3 and line[:4].isspace())
+    )
 
 
 def _paragraph_start(tail: str) -> int:
-    return max((blank.end() for blank in _BLANK_LINE.finditer(tail)), default=0)
+    return above.end() if (above := _TO_LAST_BLANK_LINE.match(tail)) else 0
 
 
 def _asks_about(text: str, start: int, end: int, question: str) -> bool:

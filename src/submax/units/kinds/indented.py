@@ -5,7 +5,6 @@ import re
 import numpy as np
 
 from submax.jit import Bools, Chars, Ints, kernel, step
-from submax.text.reader import Reader
 from submax.units.kinds.languages import SECTION
 from submax.units.kinds.lines import Lines, loosen, read_lines
 from submax.units.kinds.nesting import Statements, keyword, keywords, nest
@@ -21,10 +20,10 @@ _CLOSERS, _ENDS = (tuple(map(ord, chars)) for chars in (")]}", ",;[{}"))
 _BRACE, _LESS, _SLASH = map(ord, "{</")
 
 
-def sketch_indented(text: str, seen: Reader) -> Sketch:
+def sketch_indented(text: str, seen: Chars) -> Sketch:
     lines = read_lines(text, seen)
     clauses = np.zeros(len(lines.starts), np.bool_)
-    _find_clauses(seen.chars, lines, np.zeros(lines.indents.max() + 1, np.int32), clauses)
+    _find_clauses(seen, lines, np.zeros(lines.indents.max() + 1, np.int32), clauses)
     blocks, ties = nest(Statements(lines.starts, lines.ends, _depths(text, lines), clauses), Gap.CODE)
     return Sketch(loosen(blocks, Gap.FRAGMENT), ties)
 

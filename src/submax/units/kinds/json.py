@@ -9,7 +9,7 @@ import numpy as np
 from submax.errors import InputError
 from submax.jit import Bools, Chars, index, kernel, step
 from submax.text.alphabet import BINDS, CLINGS, LETTER, PAUSE, SPACE, STOP, code_points
-from submax.text.reader import Reader, has
+from submax.text.reader import has
 from submax.units.outline import Sketch
 from submax.units.pieces import PIECE, Gap, Pieces, Role
 
@@ -54,7 +54,7 @@ def opens_record(text: str, start: int, end: int) -> bool:
     return bool(_RECORD.match(text, start, end))
 
 
-def sketch_json(text: str, seen: Reader) -> Sketch | None:
+def sketch_json(text: str, seen: Chars) -> Sketch | None:
     """The values of `text`, unless it is malformed. Escapes are undone in `seen`, where words are read."""
     if not _parses(text.removeprefix("\ufeff")):
         return None
@@ -63,7 +63,7 @@ def sketch_json(text: str, seen: Reader) -> Sketch | None:
     return _sketch(text, seen, grain, _RECORDS)
 
 
-def open_record(text: str, seen: Reader, gap: int) -> Sketch:
+def open_record(text: str, seen: Chars, gap: int) -> Sketch:
     """One unit of `sketch_json`, taken apart into its smallest values."""
     return _sketch(text, seen, FINE, gap)
 
@@ -95,7 +95,7 @@ def _too_deep() -> InputError:
     )
 
 
-def _sketch(text: str, seen: Reader, grain: Grain, gap: int) -> Sketch:
+def _sketch(text: str, seen: Chars, grain: Grain, gap: int) -> Sketch:
     blocks = np.zeros(len(text) + 1, PIECE)  # untouched memory costs nothing
     count = _scan(code_points(text), seen, grain, gap, blocks)
     if count < 0:
@@ -141,7 +141,7 @@ def _with_comma(source: Chars, end: int) -> int:
 
 
 @step
-def _unescape(source: Chars, seen: Reader, at: int) -> int:
+def _unescape(source: Chars, seen: Chars, at: int) -> int:
     """Write an escape as its character, padded with what neither words nor cuts see. Returns its end."""
     char, end = index(source[at + 1]), at + 2
     if char == _U:
@@ -150,15 +150,15 @@ def _unescape(source: Chars, seen: Reader, at: int) -> int:
             char = 16 * char + (index(digit) & 15) + 9 * (index(digit) >> 6)
     elif char > _BACKSLASH:  # b, f, n, r or t
         char = _LINE_FEED if char == _N else _SPACE
-    seen.chars[at] = _JOINER if 0xDC00 <= char < 0xE000 else char  # the second half of a pair
+    seen[at] = _JOINER if 0xDC00 <= char < 0xE000 else char  # the second half of a pair
     padding = _SPACE if has(seen, at, SPACE) else _MUTE_LETTER if has(seen, at, LETTER) else _JOINER
     for cell in range(at + 1, end):
-        seen.chars[cell] = padding
+        seen[cell] = padding
     return end
 
 
 @step
-def _string_end(source: Chars, seen: Reader, at: int) -> int:
+def _string_end(source: Chars, seen: Chars, at: int) -> int:
     at += 1
     while source[at] != _QUOTE:
         at = _unescape(source, seen, at) if source[at] == _BACKSLASH else at + 1
@@ -166,7 +166,7 @@ def _string_end(source: Chars, seen: Reader, at: int) -> int:
 
 
 @step
-def _put_prose(source: Chars, seen: Reader, blocks: Pieces, count: int, end: int) -> int:
+def _put_prose(source: Chars, seen: Chars, blocks: Pieces, count: int, end: int) -> int:
     """Add the inside of the string that the last block opens, up to its closing quote at `end`."""
     opener = count - 1
     start = stretch = previous = index(blocks[opener].end)
@@ -178,18 +178,18 @@ def _put_prose(source: Chars, seen: Reader, blocks: Pieces, count: int, end: int
             if at - stretch > longest:
                 count = _put(blocks, count, start, at, opener, _SENTENCE, _STRING)
                 start = stretch = at
-        if seen.chars[at] != _MUTE_LETTER and seen.chars[at] != _JOINER:
+        if seen[at] != _MUTE_LETTER and seen[at] != _JOINER:
             previous = at
     return _put(blocks, count, start, end, opener, _SENTENCE, _STRING)
 
 
 @step
-def _put_scalar(source: Chars, seen: Reader, longest: int, blocks: Pieces, count: int, at: int) -> int:
+def _put_scalar(source: Chars, seen: Chars, longest: int, blocks: Pieces, count: int, at: int) -> int:
     """Finish the last block, whose value at `at` is no container."""
     block, end = blocks[count - 1], at
     if source[at] == _QUOTE:
         end = _string_end(source, seen, at)
-        if end - at > longest and _skip_blank(seen.chars, at + 1) < end - 1:
+        if end - at > longest and _skip_blank(seen, at + 1) < end - 1:
             opener = count - 1
             count = _put_prose(source, seen, blocks, count, end - 1)
             return _put(blocks, count, end - 1, _with_comma(source, end), opener, _SYNTAX, _STRING)
@@ -225,7 +225,7 @@ def _closes(source: Chars, at: int) -> bool:
 
 
 @kernel
-def _scan(source: Chars, seen: Reader, grain: Grain, outer: int, blocks: Pieces) -> int:
+def _scan(source: Chars, seen: Chars, grain: Grain, outer: int, blocks: Pieces) -> int:
     """List every value of valid JSON, and fold a container that proves small back into one unit.
 
     Returns the number of blocks, or -1 if the nesting is too deep.

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from submax.jit import Ints, kernel
+from submax.jit import Chars, Ints, kernel
 from submax.text.alphabet import SPACE
-from submax.text.reader import Reader, skip
+from submax.text.reader import skip
 from submax.units.outline import Sketch, new_blocks
 from submax.units.pieces import Gap, Pieces, Role
 
@@ -24,13 +24,13 @@ class Lines(NamedTuple):
     indents: Ints
 
 
-def read_lines(text: str, seen: Reader) -> Lines:
+def read_lines(text: str, seen: Chars) -> Lines:
     lines = Lines(*np.empty((3, text.count("\n") + 1), np.int32))
     count = _read(seen, lines)
     return Lines(*(column[:count] for column in lines))
 
 
-def sketch_lines(text: str, seen: Reader) -> Sketch:
+def sketch_lines(text: str, seen: Chars) -> Sketch:
     lines = read_lines(text, seen)
     return Sketch(loosen(new_blocks(lines.starts, lines.ends, Gap.LINES), Gap.PROSE))
 
@@ -43,16 +43,16 @@ def loosen(blocks: Pieces, gap: Gap, longest: ArrayLike = LONGEST_LINE) -> Piece
 
 
 @kernel
-def _read(text: Reader, lines: Lines) -> int:
-    count, start, size = 0, 0, len(text.chars)
+def _read(text: Chars, lines: Lines) -> int:
+    count, start, size = 0, 0, len(text)
     while start < size:
         end = start
-        while end < size and text.chars[end] != _LINE_FEED:
+        while end < size and text[end] != _LINE_FEED:
             end += 1
         content = skip(text, start, end, SPACE)
         if content < end:
             lines.starts[count], lines.indents[count] = start, content - start
-            lines.ends[count] = end - (text.chars[end - 1] == _RETURN)
+            lines.ends[count] = end - (text[end - 1] == _RETURN)
             count += 1
         start = end + 1
     return count

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from submax.jit import Bools, Ints, index, kernel, step
+from submax.jit import Bools, Chars, Ints, index, kernel, step
 from submax.text.alphabet import DIGIT, LETTER, LOWER, SPACE, UPPER
 from submax.text.hashing import SEED, Hash, Table, empty_table, mix, number
-from submax.text.reader import Reader, has
+from submax.text.reader import has
 from submax.units.kinds.lines import LONGEST_LINE, Lines, loosen, read_lines
 from submax.units.kinds.nesting import keyword, keywords
 from submax.units.outline import Sketch, new_blocks
@@ -40,7 +40,7 @@ _STATUS = keywords("status")
 _DATE_WIDTH = 32
 
 
-def sketch_log(text: str, seen: Reader) -> Sketch:
+def sketch_log(text: str, seen: Chars) -> Sketch:
     lines = read_lines(text, seen)
     firsts = (~_continuations(text, lines)).nonzero()[0]
     blocks = new_blocks(lines.starts[firsts], lines.ends[np.append(firsts[1:], 0) - 1], Gap.LINES)
@@ -54,7 +54,7 @@ def has_file_headings(text: str) -> bool:
     return bool(_FILE_HEADING.match(text, 0, LONGEST_LINE))
 
 
-def sketch_matches(text: str, seen: Reader) -> Sketch:
+def sketch_matches(text: str, seen: Chars) -> Sketch:
     """Search output in which a file's name stands above its numbered lines."""
     lines = read_lines(text, seen)
     blocks = new_blocks(lines.starts, lines.ends, Gap.LINES)
@@ -88,7 +88,7 @@ def _continuations(text: str, lines: Lines) -> Bools:
     return kept_together
 
 
-def _tell_repeats(text: str, seen: Reader, blocks: Pieces) -> None:
+def _tell_repeats(text: str, seen: Chars, blocks: Pieces) -> None:
     """The first and last entries of a template speak for the rest, and the first is boosted if it is rare."""
     templates, (firsts, lasts) = np.empty(len(blocks), np.int32), np.empty((2, len(blocks)), np.int32)
     _number_templates(seen, blocks, empty_table(len(blocks)), templates, firsts, lasts)
@@ -105,21 +105,21 @@ def _alarm(entry: str) -> float:
 
 
 @step
-def _is_status(text: Reader, previous: int, at: int) -> bool:
+def _is_status(text: Chars, previous: int, at: int) -> bool:
     """An HTTP status follows a quoted request, a path or its own name."""
-    named = keyword(text.chars, previous) in _STATUS
-    after_path = text.chars[previous] == _SLASH and has(text, at - 1, SPACE)
-    return bool(named or after_path or text.chars[at - 2] == _QUOTE)
+    named = keyword(text, previous) in _STATUS
+    after_path = text[previous] == _SLASH and has(text, at - 1, SPACE)
+    return bool(named or after_path or text[at - 2] == _QUOTE)
 
 
 @step
-def _template(text: Reader, start: int, end: int) -> Hash:
+def _template(text: Chars, start: int, end: int) -> Hash:
     """A hash of an entry's words, without those that have a digit and the names of days and months."""
     template, at, previous = SEED, start, start
     while at < end:
         first, word, varies = at, SEED, False
-        while at < end and (has(text, at, LETTER) or text.chars[at] in _IN_TOKEN):
-            word, varies, at = mix(word, Hash(text.chars[at])), varies | has(text, at, DIGIT), at + 1
+        while at < end and (has(text, at, LETTER) or text[at] in _IN_TOKEN):
+            word, varies, at = mix(word, Hash(text[at])), varies | has(text, at, DIGIT), at + 1
         if at - first == 3 and first - start < _DATE_WIDTH and has(text, first, UPPER):
             varies |= has(text, first + 1, LOWER)
         elif at - first == 3 and first - start > 1 and _is_status(text, previous, first):
@@ -132,7 +132,7 @@ def _template(text: Reader, start: int, end: int) -> Hash:
 
 @kernel
 def _number_templates(
-    text: Reader, blocks: Pieces, table: Table, templates: Ints, firsts: Ints, lasts: Ints
+    text: Chars, blocks: Pieces, table: Table, templates: Ints, firsts: Ints, lasts: Ints
 ) -> None:
     for block in range(len(blocks)):
         known = table.size[0]

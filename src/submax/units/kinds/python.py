@@ -9,7 +9,6 @@ from functools import cache
 import numpy as np
 
 from submax.jit import Chars, Ints, index, kernel, step
-from submax.text.reader import Reader
 from submax.units.kinds.lines import Lines, read_lines
 from submax.units.kinds.nesting import Statements, keyword, keywords, nest
 from submax.units.outline import Sketch
@@ -29,13 +28,13 @@ _NAME = re.compile(r"\w+")
 _FUNCTION = re.compile(r"^\s*(?:async\s+)?def\b", re.MULTILINE)
 
 
-def sketch_python(text: str, seen: Reader) -> Sketch | None:
+def sketch_python(text: str, seen: Chars) -> Sketch | None:
     """None if the quotes, brackets or indentation are not Python's."""
     lines = read_lines(text, seen)
     starts, ends, depths = np.empty((3, len(lines.starts)), np.int32)
     clauses = np.empty(len(starts), np.bool_)
     statements = Statements(starts, ends, depths, clauses)
-    count = _scan(seen.chars, lines, np.empty((_DEEPEST + 1, 2), np.int32), statements)
+    count = _scan(seen, lines, np.empty((_DEEPEST + 1, 2), np.int32), statements)
     if count < 0:
         return None
     blocks, ties = nest(Statements(starts[:count], ends[:count], depths[:count], clauses[:count]), Gap.PYTHON)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from submax.jit import Chars
 from submax.options import Kind
-from submax.text.reader import Reader
 from submax.units.kinds.braces import GRAMMARS, sketch_braces
 from submax.units.kinds.csv import find_table, sketch_csv
 from submax.units.kinds.diff import sketch_diff
@@ -30,7 +30,7 @@ def add_structured(
     """
     for candidate in _candidates(outline.text, start, end, kind, NAMED.get((language or "").lower())):
         first = _with_indentation(outline.text, start)
-        text, seen = outline.text[first:end], outline.reader._replace(chars=outline.reader.chars[first:end])
+        text, seen = outline.text[first:end], outline.chars[first:end]
         if not text.strip():
             return True
         if sketch := _sketch(candidate, text, seen):
@@ -61,7 +61,7 @@ def _with_indentation(text: str, start: int) -> int:
     return at if not at or text[at - 1] == "\n" else start
 
 
-def _sketch(kind: Kind, text: str, seen: Reader) -> Sketch | None:
+def _sketch(kind: Kind, text: str, seen: Chars) -> Sketch | None:
     match kind:
         case "json":
             return sketch_json(text, seen)

@@ -1,0 +1,46 @@
+"""A choice of pieces, rendered and really counted."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from submax.jit import Chars
+from submax.rendering.render import Rendering, render
+from submax.selection.packing import Packing, Task, take
+from submax.text.source import Source
+from submax.text.tokens import Counter
+from submax.units.cuts import cut_piece
+from submax.units.pieces import Layout
+
+NO_PIECES = np.empty(0, np.int32)
+
+
+class Draft(NamedTuple):
+    rendering: Rendering
+    tokens: int
+    packing: Packing
+    cut: int = -1  # the piece that was cut short
+
+
+class Drafter(NamedTuple):
+    source: Source
+    chars: Chars
+    layout: Layout
+    count_tokens: Counter
+    task: Task
+
+    def draft(self, packing: Packing) -> Draft:
+        rendering = render(self.source, self.chars, self.layout, packing.shown)
+        return Draft(rendering, self.count_tokens([rendering.text])[0], packing)
+
+    def only(self, piece: int) -> Packing:
+        return take(self.task._replace(required=np.array([piece], np.int32)), NO_PIECES, 0)
+
+    def alone(self, piece: int, stop: int | None = None) -> Draft:
+        """One piece with what it needs: whole, or cut short at `stop`."""
+        packing = self.only(piece)
+        if stop is None:
+            return self.draft(packing)
+        shown = np.insert(packing.shown, piece + 1, False)
+        cut = self._replace(layout=cut_piece(self.source.text, self.layout, piece, stop))
+        return cut.draft(packing._replace(shown=shown))._replace(packing=packing, cut=piece)

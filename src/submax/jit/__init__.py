@@ -1,0 +1,27 @@
+"""How functions become machine code, and the arrays that they pass around."""
+
+from submax.jit import notice
+from submax.jit.arrays import Bools, Bytes, Chars, Doubles, Floats, Hashes, Ints, Records, index, power_above
+from submax.jit.functions import builder, constant, kernel, step, view
+from submax.jit.sealed import Sealed
+
+__all__ = [
+    "Bools",
+    "Bytes",
+    "Chars",
+    "Doubles",
+    "Floats",
+    "Hashes",
+    "Ints",
+    "Records",
+    "Sealed",
+    "builder",
+    "constant",
+    "index",
+    "kernel",
+    "power_above",
+    "step",
+    "view",
+]
+
+notice.listen()
