@@ -82,7 +82,6 @@ def _unsealed(features: Sealed[Features]) -> Features:
 
 def _lessons(rows: list[Row], mode: str, weight: float) -> list[Lesson]:
     compressor, lessons = Compressor(mode), []
-    model = compressor._engine.static
     for row in rows:
         prepared = compressor.prepare(row.documents)
         text, analysis = prepared._source.text, prepared._analyse()
@@ -91,7 +90,7 @@ def _lessons(rows: list[Row], mode: str, weight: float) -> list[Lesson]:
         needs, worth = _needs(row, features, texts), _worth(row, features, texts)
         if needs or worth.any():
             lessons.append(
-                Lesson(features, documents, model, row.query or "", weight / len(rows), needs, worth)
+                Lesson(features, documents, analysis.model, row.query or "", weight / len(rows), needs, worth)
             )
     return lessons
 

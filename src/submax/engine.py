@@ -1,17 +1,20 @@
 """A compressor's checked settings, and the models and tokenizer that they name."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from submax.errors import InputError
 from submax.jit import Ints
 from submax.models.protocols import Encoder, Reranker
-from submax.models.static import NO_VECTORS, StaticVectors, static_vectors
+from submax.models.static import NO_VECTORS, StaticVectors, static_vectors_soon
 from submax.models.transformer import transformer
 from submax.options import Mode, Solver, Weights, check_choice
 from submax.rendering.markers import marker_tokens
-from submax.text.tokens import Counter
+from submax.text.tokens import Counter, is_built_in
+
+_built_in_marker_tokens = lru_cache(maxsize=4)(marker_tokens)
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,13 @@ class Engine:
 
     @cached_property
     def marker_tokens(self) -> Ints:
-        return marker_tokens(self.count)
+        return (_built_in_marker_tokens if is_built_in(self.count) else marker_tokens)(self.count)
 
-    @property
-    def static(self) -> StaticVectors:
+    def static_soon(self) -> Callable[[], StaticVectors]:
         """The pretrained token vectors, unless hashes or the user's own encoder stand in for them."""
-        return NO_VECTORS if self.mode == "fast" or self.encoder is not None else static_vectors(self.model)
+        if self.mode == "fast" or self.encoder is not None:
+            return lambda: NO_VECTORS
+        return static_vectors_soon(self.model)
 
     @property
     def rescorer(self) -> Encoder | None:

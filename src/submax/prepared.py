@@ -16,6 +16,7 @@ from submax.fitting.drafts import Drafter
 from submax.fitting.fit import best_is_oversized_record, fit
 from submax.jit import Bools, Chars, Floats, Sealed
 from submax.models.protocols import encode
+from submax.models.static import StaticVectors
 from submax.options import Every, Kind, Weights, check_choice, check_size, may_fit, resolve_budget
 from submax.relevance.opinions import Judges
 from submax.relevance.score import score
@@ -32,6 +33,7 @@ from submax.units.split import split
 class _Analysis(NamedTuple):
     chars: Chars
     layout: Layout
+    model: StaticVectors
     features: Sealed[Features]
     costs: Costs
     encodings: Floats | None  # each piece as the user's own encoder sees it
@@ -86,7 +88,7 @@ class Prepared:
 
     def _analyse_anew(self, loose_record: int | None = None) -> _Analysis:
         engine, text = self._engine, self._source.text
-        chars = code_points(text)
+        static_soon, chars = engine.static_soon(), code_points(text)
         seen = chars.copy()  # where splitting undoes JSON's escapes
         layout = split(self._source, seen, self._kind)
         if loose_record is not None:
@@ -96,20 +98,21 @@ class Prepared:
         if engine.encoder is not None and len(pieces):
             encodings = encode(engine.encoder, [in_context(text, pieces, at) for at in range(len(pieces))])
             directions = narrow(encodings)
-        features = extract(seen, pieces, engine.static, directions)
+        model = static_soon()
+        features = extract(seen, pieces, model, directions)
         tokens, self._tokens = counted()
         costs = costs_of(pieces, layout.ties, tokens, engine.marker_tokens)
-        return _Analysis(chars, layout, features, costs, encodings)
+        return _Analysis(chars, layout, model, features, costs, encodings)
 
     def _drafter(self, analysis: _Analysis, asked: str, required: Bools) -> tuple[Drafter, bool]:
         """The task that a query sets, and whether none of its words was found."""
-        engine, (chars, layout, features, costs, encodings) = self._engine, analysis
+        engine, (chars, layout, model, features, costs, encodings) = self._engine, analysis
         query, judges = asked or layout.query or "", None
         if query and (engine.rescorer or engine.encoder is not None or engine.reranker is not None):
             judges = Judges(
                 self._source.text, layout.pieces, engine.encoder, encodings, engine.rescorer, engine.reranker
             )
-        relevance, matched = score(features, layout.document_offsets, engine.static, query, judges)
+        relevance, matched = score(features, layout.document_offsets, model, query, judges)
         w = engine.weights or (Weights.QUERY if query else Weights.NO_QUERY)
         shares = float(w.coverage), float(w.diversity), float(w.relevance), float(w.token_price)
         least_pin = int(Pin.ALWAYS if asked else Pin.WITHOUT_QUERY)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Bools, Ints, builder, index, step
+from submax.jit import Bools, Ints, builder, empty, index, step
 from submax.ragged import Ragged, empty_ragged, row
 from submax.units.pieces import Pieces
 
@@ -27,7 +27,7 @@ class Shown(NamedTuple):
 def costs_of(pieces: Pieces, ties: Ints, tokens: Ints, markers: Ints) -> Costs:
     """`tokens` is by piece, and `markers` by `Gap`."""
     n = len(pieces)
-    costs = Costs(tokens, np.empty(n, np.int32), np.empty(n, np.int32), empty_ragged(n, len(ties)))
+    costs = Costs(tokens, empty(n, np.int32), empty(n, np.int32), empty_ragged(n, len(ties)))
     offsets = costs.ties.offsets
     for tie in range(len(ties)):
         offsets[ties[tie, 0]] += 1

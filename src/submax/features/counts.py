@@ -6,7 +6,7 @@ from itertools import chain, compress, pairwise
 
 import numpy as np
 
-from submax.jit import Bools, Chars, Ints, builder, index, step
+from submax.jit import Bools, Chars, Ints, builder, empty, index, step, zeros
 from submax.text.background import soon
 from submax.text.reader import skip_back
 from submax.text.seams import PUNCTUATION, is_seam
@@ -51,7 +51,7 @@ def _spans(text: Chars, pieces: Pieces, has_seams: bool, for_total: bool) -> tup
     First comes each piece with its white space. Then come the runs of pieces that no seam divides.
     """
     n = len(pieces)
-    spans, add_up = np.empty((2 * n + 1, 2), np.int32), np.zeros(2 * n + 1, np.bool_)
+    spans, add_up = empty((2 * n + 1, 2), np.int32), zeros(2 * n + 1, np.bool_)
     size, start, run_start, run_length = n, 0, 0, 0
     for piece in range(max(n, 1)):
         end = max(start, _edge(text, pieces, piece + 1))

@@ -9,7 +9,7 @@ from submax.features.repeats import Repeats, find_repeats
 from submax.features.terms import Terms, read_terms
 from submax.features.vectors import piece_vectors, term_vectors
 from submax.features.words import Words, read_words
-from submax.jit import Bools, Bytes, Chars, Floats, Sealed, builder, step
+from submax.jit import Bools, Bytes, Chars, Floats, Sealed, builder, empty, step
 from submax.models.static import StaticVectors
 from submax.units.pieces import Pieces, Role
 
@@ -30,7 +30,7 @@ class Features(NamedTuple):
 @builder
 def extract(text: Chars, pieces: Pieces, model: StaticVectors, directions: Floats) -> Sealed[Features]:
     """With no `directions` from a sentence encoder, they are made from the terms' vectors."""
-    units = np.empty(len(pieces), np.bool_)
+    units = empty(len(pieces), np.bool_)
     _find_units(pieces, units)
     words = read_words(text, pieces)
     terms = read_terms(text, words)

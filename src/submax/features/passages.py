@@ -6,7 +6,7 @@ import numpy as np
 
 from submax.features.terms import NAME, Terms, term_count
 from submax.features.words import Words
-from submax.jit import Chars, Floats, Ints, builder, index, step
+from submax.jit import Chars, Floats, Ints, builder, empty, index, step, zeros
 from submax.ragged import Ragged, empty_ragged, row
 from submax.text.alphabet import LETTER, UPPER
 from submax.text.reader import has
@@ -47,7 +47,7 @@ class _Scratch(NamedTuple):
 @builder
 def find_passages(text: Chars, pieces: Pieces, words: Words, terms: Terms) -> Passages:
     n, distinct = len(pieces), term_count(terms)
-    of_piece, offsets, labels = np.empty(n, np.int32), np.empty(n + 1, np.int32), np.empty(n, np.int32)
+    of_piece, offsets, labels = empty(n, np.int32), empty(n + 1, np.int32), empty(n, np.int32)
     count = _cut(pieces, of_piece, offsets, labels)
     size = count * _SUBJECT_TERMS
     passages = Passages(
@@ -55,17 +55,17 @@ def find_passages(text: Chars, pieces: Pieces, words: Words, terms: Terms) -> Pa
         offsets=offsets[: count + 1],
         labels=labels,
         subjects=empty_ragged(count, size),
-        shares=np.empty(size, np.float32),
-        holders=np.zeros(distinct, np.int32),
-        mentioned=np.empty((n, MENTIONS), np.int32),
-        strengths=np.zeros((n, MENTIONS), np.float32),
+        shares=empty(size, np.float32),
+        holders=zeros(distinct, np.int32),
+        mentioned=empty((n, MENTIONS), np.int32),
+        strengths=zeros((n, MENTIONS), np.float32),
     )
     scratch = _Scratch(
-        latest=np.zeros(distinct, np.int32),
-        last_holder=np.zeros(distinct, np.int32),
-        earlier=np.empty(size, np.int32),
-        owners=np.empty(size, np.int32),
-        totals=np.zeros(count, np.float32),
+        latest=zeros(distinct, np.int32),
+        last_holder=zeros(distinct, np.int32),
+        earlier=empty(size, np.int32),
+        owners=empty(size, np.int32),
+        totals=zeros(count, np.float32),
     )
     _link(text, pieces, words, terms, passages, scratch)
     return passages

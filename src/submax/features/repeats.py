@@ -10,7 +10,7 @@ import numpy as np
 
 from submax.features.terms import NAME, Terms, opens_with_anaphor
 from submax.features.words import Words
-from submax.jit import Bools, Chars, Hashes, Ints, builder, index, step
+from submax.jit import Bools, Chars, Hashes, Ints, builder, empty, index, step, zeros
 from submax.ragged import row
 from submax.text.alphabet import SPACE
 from submax.text.hashing import SEED, Hash, Table, empty_table, mix, number
@@ -48,16 +48,16 @@ class _Index(NamedTuple):
 @builder
 def find_repeats(text: Chars, pieces: Pieces, words: Words, terms: Terms) -> Repeats:
     n, distinct = len(pieces), len(terms.of_word)
-    repeats = Repeats(np.empty(n, np.int32), np.zeros(n, np.bool_))
+    repeats = Repeats(empty(n, np.int32), zeros(n, np.bool_))
     seen = _Index(
         by_wording=empty_table(n),
-        firsts=np.empty(n, np.int32),
+        firsts=empty(n, np.int32),
         by_facts=empty_table(n),
-        latest=np.zeros(n, np.int32),
-        previous=np.zeros(n, np.int32),
-        contexts=np.empty(n, np.uint64),
-        word_seen=np.zeros(distinct, np.int32),
-        term_seen=np.zeros(distinct, np.int32),
+        latest=zeros(n, np.int32),
+        previous=zeros(n, np.int32),
+        contexts=empty(n, np.uint64),
+        word_seen=zeros(distinct, np.int32),
+        term_seen=zeros(distinct, np.int32),
     )
     _group(text, pieces, words, terms, seen, repeats)
     return repeats

@@ -6,7 +6,7 @@ import numpy as np
 
 from submax.features.stems import root, stem
 from submax.features.words import Words
-from submax.jit import Chars, Floats, Ints, builder, index, step
+from submax.jit import Chars, Floats, Ints, builder, empty, index, step, zeros
 from submax.ragged import Ragged, empty_ragged, row
 from submax.text.alphabet import DIGIT, UPPER
 from submax.text.hashing import Table, empty_table, number
@@ -35,17 +35,17 @@ def read_terms(text: Chars, words: Words) -> Terms:
     distinct = index(words.table.size[0])
     terms = Terms(
         table=empty_table(distinct),
-        of_word=np.empty(distinct, np.int32),
-        word_traits=np.empty(distinct, np.int32),
-        first_word=np.empty(distinct, np.int32),
-        roots=np.empty(distinct, np.int32),
-        traits=np.zeros(distinct, np.int32),
+        of_word=empty(distinct, np.int32),
+        word_traits=empty(distinct, np.int32),
+        first_word=empty(distinct, np.int32),
+        roots=empty(distinct, np.int32),
+        traits=zeros(distinct, np.int32),
         bags=empty_ragged(len(words.tokens.offsets) - 1, index(words.tokens.offsets[-1])),
-        counts=np.zeros(distinct, np.int32),
-        rarity=np.empty(distinct, np.float32),
+        counts=zeros(distinct, np.int32),
+        rarity=empty(distinct, np.float32),
     )
     _name_terms(text, words, terms)
-    _fill_bags(words, terms, np.zeros(distinct + 1, np.int32))
+    _fill_bags(words, terms, zeros(distinct + 1, np.int32))
     return terms
 
 

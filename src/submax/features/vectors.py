@@ -7,7 +7,7 @@ import numpy as np
 
 from submax.features.terms import Terms, term_count
 from submax.features.words import Words
-from submax.jit import Bytes, Chars, Floats, builder, constant, index, step
+from submax.jit import Bytes, Chars, Floats, builder, constant, empty, index, step, zeros
 from submax.linear import add_scaled, dot, padded, rescale
 from submax.models.protocols import unit_length
 from submax.models.static import LENGTH, WIDTH, StaticVectors
@@ -34,8 +34,8 @@ def _signs() -> Bytes:
 @builder
 def term_vectors(text: Chars, words: Words, terms: Terms, model: StaticVectors, hashed: bool) -> Bytes:
     """The model's vector for each term that it can spell, and for any other a `hashed` one, or zeros."""
-    vectors = np.zeros((term_count(terms), WIDTH if len(model.vectors) else DIVERSITY_WIDTH), np.int8)
-    _look_up(text, words, terms, model, hashed, vectors, np.empty(WIDTH, np.float32))
+    vectors = zeros((term_count(terms), WIDTH if len(model.vectors) else DIVERSITY_WIDTH), np.int8)
+    _look_up(text, words, terms, model, hashed, vectors, empty(WIDTH, np.float32))
     return vectors
 
 
@@ -99,7 +99,7 @@ def _inverse_length(vector: Floats) -> np.float32:
 @builder
 def piece_vectors(terms: Terms, vectors: Bytes) -> Floats:
     """Each piece's unit-length mean of its terms, weighted by rarity, in the width of diversity."""
-    means = np.zeros((len(terms.bags.offsets) - 1, DIVERSITY_WIDTH), np.float32)
+    means = zeros((len(terms.bags.offsets) - 1, DIVERSITY_WIDTH), np.float32)
     _average(terms, vectors, means)
     return means
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Chars, Ints, builder, index, step
+from submax.jit import Chars, Ints, builder, empty, index, step, zeros
 from submax.ragged import Ragged, empty_ragged
 from submax.text.alphabet import CLINGS, DIGIT, LETTER, LOWER, UNSPACED, UPPER, classes_of
 from submax.text.hashing import SEED, Hash, Table, empty_table, hash_word, mix, mix_letter, number
@@ -32,8 +32,8 @@ def read_words(text: Chars, pieces: Pieces) -> Words:
         words = Words(
             tokens,
             empty_table(capacity),
-            np.empty((capacity, 2), np.int32),
-            np.zeros(capacity, np.int32),
+            empty((capacity, 2), np.int32),
+            zeros(capacity, np.int32),
         )
         if _read(text, pieces, words):
             return words

@@ -1,8 +1,9 @@
 """How functions become machine code, and the arrays that they pass around."""
 
 from submax.jit import notice
+from submax.jit.allocation import empty, zeros
 from submax.jit.arrays import Bools, Bytes, Chars, Doubles, Floats, Hashes, Ints, Records, index, power_above
-from submax.jit.functions import builder, constant, kernel, step, view
+from submax.jit.functions import builder, constant, kernel, step
 from submax.jit.sealed import Sealed
 
 __all__ = [
@@ -17,11 +18,12 @@ __all__ = [
     "Sealed",
     "builder",
     "constant",
+    "empty",
     "index",
     "kernel",
     "power_above",
     "step",
-    "view",
+    "zeros",
 ]
 
 notice.listen()

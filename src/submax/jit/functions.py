@@ -37,11 +37,6 @@ def step(function: F) -> F:
     return cast(F, Inner(function, _OPTIONS | {"_nrt": False, "forceinline": True}))
 
 
-def view(function: F) -> F:
-    """Inline a function that returns a slice of an array, which a step may not do."""
-    return cast(F, numba.njit(inline="always")(function))
-
-
 def constant(make: F) -> F:
     """Run `make` while its caller compiles, and fix the arrays that it returns in the machine code."""
 

@@ -4,8 +4,9 @@ import os
 import re
 import threading
 import zipfile
+from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from submax.models.files import fingerprint, model_files
 from submax.models.protocols import unit_length
 from submax.models.transformer import Transformer
 from submax.progress import progress
+from submax.text.background import soon
 from submax.text.hashing import Table, word_table
 
 WIDTH = 128
@@ -41,9 +43,18 @@ NO_VECTORS = StaticVectors(
 )
 
 
+def static_vectors_soon(folder: Path | None) -> Callable[[], StaticVectors]:
+    """On the first run, start to prepare the model on a second core, while the first compiles."""
+    load = partial(static_vectors, folder)
+    if static_vectors.cache_info().currsize or _path(folder).exists():
+        return load
+    model_files(folder)  # a download stays on this thread, where it can be interrupted
+    return soon(load)
+
+
 @lru_cache(maxsize=2)
 def static_vectors(folder: Path | None) -> StaticVectors:
-    path = hub_home() / f"static-{_FORMAT}-{fingerprint(folder)}.npz"
+    path = _path(folder)
     with _building:
         try:
             with path.open("rb") as file, np.load(file) as stored:
@@ -53,6 +64,10 @@ def static_vectors(folder: Path | None) -> StaticVectors:
             with suppress(OSError):  # with no writable cache, each process distils for itself
                 _store(path, tokens, vectors)
     return StaticVectors(word_table(tokens)[0], vectors)
+
+
+def _path(folder: Path | None) -> Path:
+    return hub_home() / f"static-{_FORMAT}-{fingerprint(folder)}.npz"
 
 
 def _distil(model: Transformer) -> tuple[list[str], Bytes]:

@@ -9,7 +9,7 @@ from submax.features.extract import Features
 from submax.features.passages import Passages
 from submax.features.terms import NAME, Terms, opens_with_anaphor, term_count
 from submax.features.words import Words
-from submax.jit import Bools, Bytes, Doubles, Floats, Ints, Sealed, builder, index, power_above, step
+from submax.jit import Bools, Bytes, Doubles, Floats, Ints, Sealed, builder, index, power_above, step, zeros
 from submax.linear import add_scaled, dot
 from submax.ragged import row
 from submax.relevance.chances import highest, share_with_antecedents, softmax
@@ -50,15 +50,15 @@ def centrality(sealed: Sealed[Features], documents: Ints) -> Doubles:
 def describe_centrality(features: Features, documents: Ints) -> Signals:
     words, terms, directions = features.words, features.terms, features.directions
     tallies = _Tallies(
-        first=np.zeros(term_count(terms), np.int32),
-        last=np.zeros(term_count(terms), np.int32),
-        frequency=np.zeros(term_count(terms), np.float32),
-        pairs=np.zeros(power_above(4 * index(words.tokens.offsets[-1])), np.int8),
-        centroid=np.zeros(directions.shape[1], np.float32),
+        first=zeros(term_count(terms), np.int32),
+        last=zeros(term_count(terms), np.int32),
+        frequency=zeros(term_count(terms), np.float32),
+        pairs=zeros(power_above(4 * index(words.tokens.offsets[-1])), np.int8),
+        centroid=zeros(directions.shape[1], np.float32),
     )
     _tally(words, terms, directions, features.repeats.copies, tallies)
     _take_logs(tallies.frequency)
-    signals = np.zeros(len(directions), CENTRAL_SIGNALS)
+    signals = zeros(len(directions), CENTRAL_SIGNALS)
     _describe(words, terms, features.passages, features.units, directions, documents, tallies, signals)
     return signals
 

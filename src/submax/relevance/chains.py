@@ -3,7 +3,7 @@
 import numpy as np
 
 from submax.features.terms import CODE, NAME, Terms
-from submax.jit import Bools, Doubles, Ints, builder, index, step
+from submax.jit import Bools, Doubles, Ints, builder, empty, index, step, zeros
 from submax.ragged import row
 from submax.relevance.query import Masks
 
@@ -21,8 +21,8 @@ _FAINTEST = 1e-3
 @builder
 def follow_chains(terms: Terms, units: Bools, exact: Masks, chances: Doubles) -> None:
     """Raise each unit's chance to what the strongest chain brings it. `exact` marks the query's terms."""
-    flow, queue = np.empty(len(chances), np.float64), np.empty(4 * len(chances), np.int32)
-    holders = np.zeros((len(exact), MOST_HOLDERS), np.int32)  # pieces, plus 1
+    flow, queue = empty(len(chances), np.float64), empty(4 * len(chances), np.int32)
+    holders = zeros((len(exact), MOST_HOLDERS), np.int32)  # pieces, plus 1
     best = 0.0
     for chance in chances:
         best = max(best, chance)

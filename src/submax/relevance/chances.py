@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from submax.jit import Bools, Doubles, Floats, builder, step
+from submax.jit import Bools, Doubles, Floats, builder, empty, step
 from submax.relevance.signals import Signals
 from submax.units.pieces import Pieces
 
@@ -22,7 +22,7 @@ def highest(logits: Floats) -> np.float32:
 @builder
 def softmax(logits: Floats, pieces: Pieces) -> Doubles:
     """The chances, once each piece has had its boost."""
-    chances, top, total = np.empty(len(logits), np.float64), highest(logits), 0.0
+    chances, top, total = empty(len(logits), np.float64), highest(logits), 0.0
     for piece in range(len(logits)):
         chances[piece] = math.exp(float(logits[piece] - top + pieces[piece].boost))
         total += chances[piece]

@@ -9,7 +9,7 @@ from submax.features.extract import Features
 from submax.features.passages import Passages
 from submax.features.terms import NAME, Terms, opens_with_anaphor
 from submax.features.words import Words
-from submax.jit import Bools, Floats, builder, index, step
+from submax.jit import Bools, Floats, builder, index, step, zeros
 from submax.ragged import row
 from submax.relevance.query import Masks, Query, mass
 from submax.relevance.signals import QUERY_SIGNALS, Signals
@@ -38,15 +38,15 @@ class _ByTerm(NamedTuple):
 def match_directly(features: Features, query: Query) -> tuple[Signals, Matches]:
     n, count = len(features.pieces), len(features.passages.offsets) - 1
     matches = Matches(
-        exact=np.zeros(n, np.int64),
-        near=np.zeros(n, np.int64),
-        titled=np.zeros(n, np.int64),
-        passage_exact=np.zeros(count, np.int64),
-        passage_near=np.zeros(count, np.int64),
-        subject_exact=np.zeros(count, np.int64),
-        subject=np.zeros(count, np.float32),
+        exact=zeros(n, np.int64),
+        near=zeros(n, np.int64),
+        titled=zeros(n, np.int64),
+        passage_exact=zeros(count, np.int64),
+        passage_near=zeros(count, np.int64),
+        subject_exact=zeros(count, np.int64),
+        subject=zeros(count, np.float32),
     )
-    signals, columns = np.zeros(n, QUERY_SIGNALS), np.zeros((3, len(query.weights)), np.float32)
+    signals, columns = zeros(n, QUERY_SIGNALS), zeros((3, len(query.weights)), np.float32)
     by_term = _ByTerm(columns[0], columns[1], columns[2])
     _describe(
         features.words, features.terms, features.passages, features.units, query, matches, signals, by_term

@@ -8,7 +8,7 @@ import numpy as np
 from submax.features.extract import Features
 from submax.features.passages import MENTIONS, Passages
 from submax.features.terms import NAME, Terms
-from submax.jit import Floats, Ints, builder, index, step
+from submax.jit import Floats, Ints, builder, index, step, zeros
 from submax.ragged import row
 from submax.relevance.chances import highest
 from submax.relevance.direct import Matches
@@ -33,7 +33,7 @@ class _ByPassage(NamedTuple):
 
 @builder
 def _leaders(keys: int) -> _Leaders:
-    return _Leaders(np.zeros(keys, np.float32), np.zeros(keys, np.float32), np.zeros(keys, np.int32))
+    return _Leaders(zeros(keys, np.float32), zeros(keys, np.float32), zeros(keys, np.int32))
 
 
 @builder
@@ -46,7 +46,7 @@ def follow_links(
         behind = logits[piece] - top
         signals[piece].chance = math.exp(behind / np.float32(2))
         signals[piece].log_chance = max(behind, np.float32(-7)) / np.float32(5)
-    columns = np.zeros((4, len(matches.subject)), np.float32)
+    columns = zeros((4, len(matches.subject)), np.float32)
     by_passage = _ByPassage(columns[0], columns[1], columns[2], columns[3])
     holders, covered = _leaders(len(query.exact)), _leaders(len(query.weights))
     _follow(features.terms, features.passages, query, matches, signals, by_passage, holders, covered)

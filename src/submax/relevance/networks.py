@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Bools, Floats, builder, constant, step
+from submax.jit import Bools, Floats, builder, constant, empty, step
 from submax.linear import multiply, padded, rectified_dot
 from submax.relevance.signals import Signals
 
@@ -52,8 +52,8 @@ def networks() -> Networks:
 @builder
 def judge(layers: Layers, signals: Signals, units: Bools) -> Floats:
     """Each piece's logit, which is minus infinity unless it is a unit."""
-    logits = np.empty(len(units), np.float32)
-    _judge(layers, signals.view(np.float32), units, np.empty(len(layers.output), np.float32), logits)
+    logits = empty(len(units), np.float32)
+    _judge(layers, signals.view(np.float32), units, empty(len(layers.output), np.float32), logits)
     return logits
 
 

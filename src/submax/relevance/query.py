@@ -13,7 +13,7 @@ from submax.features.extract import Features
 from submax.features.terms import NAME, Terms, read_terms, term_count
 from submax.features.vectors import term_vectors
 from submax.features.words import Words, read_words
-from submax.jit import Bytes, Chars, Floats, Ints, builder, index, step
+from submax.jit import Bytes, Chars, Floats, Ints, builder, empty, index, step, zeros
 from submax.linear import dot
 from submax.models.static import LENGTH, WIDTH, StaticVectors
 from submax.text.alphabet import UNSPACED
@@ -53,27 +53,27 @@ class _Asked(NamedTuple):
 
 @builder
 def read_query(text: Chars, features: Features, model: StaticVectors) -> Query:
-    whole, context = np.zeros(1, PIECE), features.terms
+    whole, context = zeros(1, PIECE), features.terms
     whole[0].end = len(text)
     words = read_words(text, whole)
     terms = read_terms(text, words)
     count, size = term_count(terms), term_count(context)
     vectors = term_vectors(text, words, terms, model, False)
-    asked = _Asked(text, words, terms, np.empty(count, np.int32), np.empty(count, np.float32), vectors)
+    asked = _Asked(text, words, terms, empty(count, np.int32), empty(count, np.float32), vectors)
     _weigh(asked, context, len(features.pieces))
     chosen = _weightiest(asked)
     query = Query(
-        weights=np.empty(len(chosen), np.float32),
+        weights=empty(len(chosen), np.float32),
         names=_names(asked, chosen, context),
         traits=_traits(terms),
-        exact=np.zeros(size, np.int64),
-        near=np.zeros(size, np.int64),
-        related=np.zeros(size, np.int64),
-        affinity=np.zeros(size, np.float32),
+        exact=zeros(size, np.int64),
+        near=zeros(size, np.int64),
+        related=zeros(size, np.int64),
+        affinity=zeros(size, np.float32),
     )
     _match_words(asked, chosen, context, query)
     if len(model.vectors):
-        _match_vectors(asked, chosen, features.term_vectors, query, np.empty(WIDTH, np.float32))
+        _match_vectors(asked, chosen, features.term_vectors, query, empty(WIDTH, np.float32))
     _discount_absent(query)
     return query
 
@@ -90,7 +90,7 @@ def bears_on_context(query: Query) -> tuple[bool, bool]:
 @builder
 def _weightiest(asked: _Asked) -> Ints:
     """The terms that get a bit. They keep the query's order, so neighbouring bits make a phrase."""
-    chosen, count = np.empty(MOST_TERMS + 1, np.int32), 0
+    chosen, count = empty(MOST_TERMS + 1, np.int32), 0
     for term in range(len(asked.weights)):
         chosen[count] = term
         if count < MOST_TERMS:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Bools, Bytes, Chars, Ints, builder, index, step
+from submax.jit import Bools, Bytes, Chars, Ints, builder, empty, index, step, zeros
 from submax.units.pieces import Gap, Pieces
 
 SPACES = ("", " ", "\n", "\n\n")
@@ -28,8 +28,8 @@ class Runs(NamedTuple):
 def find_runs(text: Chars, pieces: Pieces, documents: Ints, bodies: Ints, shown: Bools) -> Runs:
     """`bodies` is where the text of each document starts, after its title."""
     most = len(pieces) // 2 + 2 * len(documents)
-    offsets, styles = np.zeros(len(documents), np.int32), np.empty(most, np.int8)
-    edges, unusual = np.empty((most, 2), np.int32), np.empty((most, 8), np.int32)
+    offsets, styles = zeros(len(documents), np.int32), empty(most, np.int8)
+    edges, unusual = empty((most, 2), np.int32), empty((most, 8), np.int32)
     noted = _trace(text, pieces, documents, bodies, shown, Runs(offsets, edges, styles, unusual))
     count = index(offsets[-1])
     return Runs(offsets, edges[:count], styles[:count], unusual[:noted])

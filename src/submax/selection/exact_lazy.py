@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Doubles, Ints, builder, index, power_above, step
+from submax.jit import Doubles, Ints, builder, empty, index, power_above, step, zeros
 from submax.selection.heap import Heap, empty_heap, pop, push, rekey_top, top
 from submax.selection.objective import State, add, gain, state_of
 from submax.selection.problem import Problem, Solution, density, profit, recorded
@@ -37,12 +37,12 @@ def exact_lazy(problem: Problem, patience: float) -> Solution:
     """
     n = len(problem.costs)
     path = _Path(
-        units=np.empty(n, np.int32),
-        values=np.zeros(n + 1, np.float64),
-        ceilings=np.zeros(n + 1, np.float64),
-        first_gains=np.zeros(n, np.float64),
-        gains=np.zeros(n, np.float64),
-        seen=np.zeros(n, np.int32),
+        units=empty(n, np.int32),
+        values=zeros(n + 1, np.float64),
+        ceilings=zeros(n + 1, np.float64),
+        first_gains=zeros(n, np.float64),
+        gains=zeros(n, np.float64),
+        seen=zeros(n, np.int32),
     )
     objective, pinned, heap = problem.objective, problem.pinned, empty_heap(n)
     length, spent = _extend(problem, state_of(objective, pinned), heap, path, patience)

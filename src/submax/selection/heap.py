@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Doubles, Ints, builder, index, step
+from submax.jit import Doubles, Ints, builder, empty, index, step, zeros
 
 
 class Heap(NamedTuple):
@@ -15,7 +15,7 @@ class Heap(NamedTuple):
 
 @builder
 def empty_heap(capacity: int) -> Heap:
-    return Heap(np.empty(capacity, np.float64), np.empty(capacity, np.int32), np.zeros(1, np.int32))
+    return Heap(empty(capacity, np.float64), empty(capacity, np.int32), zeros(1, np.int32))
 
 
 @step

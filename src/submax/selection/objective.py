@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Bools, Doubles, Floats, Ints, builder, index, step
+from submax.jit import Bools, Doubles, Floats, Ints, builder, empty, index, step, zeros
 from submax.linear import add_scaled, dot, multiply
 from submax.ragged import Ragged, row
 
@@ -40,11 +40,11 @@ def state_of(objective: Objective, units: Ints) -> State:
     """The state of the set `units`."""
     n, d = objective.vectors.shape
     state = State(
-        chosen=np.zeros(n, np.bool_),
-        uncovered=np.empty(len(objective.term_weights), np.float64),
-        inverse=np.zeros((d, d), np.float32),
-        group_best=np.zeros(n, np.float64),
-        scratch=np.empty(d, np.float32),
+        chosen=zeros(n, np.bool_),
+        uncovered=empty(len(objective.term_weights), np.float64),
+        inverse=zeros((d, d), np.float32),
+        group_best=zeros(n, np.float64),
+        scratch=empty(d, np.float32),
     )
     _start(objective, state, units)
     return state
@@ -113,7 +113,7 @@ def add(objective: Objective, state: State, unit: int) -> None:
 @builder
 def itemise(objective: Objective, units: Ints, added: int) -> Doubles:
     """The coverage, diversity and relevance gain of each unit, while the first `added` join S in turn."""
-    gains = np.zeros((len(objective.prices), 3), np.float64)
+    gains = zeros((len(objective.prices), 3), np.float64)
     _itemise(objective, state_of(objective, units[:0]), units, added, gains)
     return gains
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from submax.features.costs import Costs, Shown, cost_to_show, show
-from submax.jit import Bools, Doubles, Ints, builder, index, step
+from submax.jit import Bools, Doubles, Ints, builder, empty, index, step, zeros
 from submax.options import Solver
 from submax.selection.heap import Heap, empty_heap, pop, push, rekey_top, top
 from submax.selection.objective import Objective, State, add, gain, state_of
@@ -56,7 +56,7 @@ def _after_pins(task: Task, budget: int) -> tuple[Ints, Doubles, float]:
 def take(task: Task, wanted: Ints, allowance: int) -> Packing:
     """The required pieces, then each of `wanted` that still fits."""
     n = len(task.candidates)
-    shown, order = Shown(np.zeros(n, np.bool_), np.empty(n, np.int32)), np.empty(n, np.int32)
+    shown, order = Shown(zeros(n, np.bool_), empty(n, np.int32)), empty(n, np.int32)
     count, tokens = _take(task.costs, shown, task.required, wanted, allowance, order)
     return Packing(order[:count], shown.mask, tokens)
 
@@ -79,8 +79,8 @@ def _take(
 def cautious_costs(task: Task, pinned: Packing) -> Doubles:
     """What each candidate would cost as the only addition to `pinned`."""
     n = len(task.candidates)
-    cautious = np.empty(n, np.float64)
-    _cost_alone(task.costs, task.candidates, Shown(pinned.shown, np.empty(n, np.int32)), cautious)
+    cautious = empty(n, np.float64)
+    _cost_alone(task.costs, task.candidates, Shown(pinned.shown, empty(n, np.int32)), cautious)
     return cautious
 
 
@@ -95,7 +95,7 @@ def _cost_alone(costs: Costs, candidates: Bools, shown: Shown, cautious: Doubles
 def pack(task: Task, wanted: Ints, allowance: int) -> Packing:
     """As `take`, and then spend what is left on the densest units that are worth their price."""
     n, taken = len(task.candidates), take(task, wanted, allowance)
-    shown, order = Shown(taken.shown, np.empty(n, np.int32)), np.empty(n, np.int32)
+    shown, order = Shown(taken.shown, empty(n, np.int32)), empty(n, np.int32)
     for k in range(len(taken.order)):
         order[k] = taken.order[k]
     state = state_of(task.objective, taken.order)

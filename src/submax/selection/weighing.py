@@ -7,7 +7,7 @@ import numpy as np
 from submax.features.costs import Costs
 from submax.features.extract import Features
 from submax.features.terms import term_count
-from submax.jit import Bools, Doubles, Ints, Sealed, builder, step
+from submax.jit import Bools, Doubles, Ints, Sealed, builder, empty, step
 from submax.selection.objective import Objective
 from submax.selection.packing import Task
 from submax.units.pieces import Pieces
@@ -29,7 +29,7 @@ def pose(
     """Only a query that `matched` can tell one repeat of a log line from another."""
     features = sealed.contents
     pieces, n = features.pieces, len(relevance)
-    candidates, pinned = np.empty(n, np.bool_), np.empty(n, np.bool_)
+    candidates, pinned = empty(n, np.bool_), empty(n, np.bool_)
     _sort_out(pieces, features.units, features.repeats.copies, matched, candidates)
     best = 0
     for piece in range(n):
@@ -50,7 +50,7 @@ def _sort_out(pieces: Pieces, units: Bools, copies: Bools, matched: bool, candid
 def _weigh(features: Features, costs: Costs, relevance: Doubles, shares: Shares) -> Objective:
     coverage, diversity, share, token_price = shares
     terms, (n, d) = features.terms, features.directions.shape
-    term_weights, prices = np.empty(term_count(terms), np.float64), np.empty(n, np.float64)
+    term_weights, prices = empty(term_count(terms), np.float64), empty(n, np.float64)
     for term in range(len(term_weights)):
         term_weights[term] = math.log(1.0 + terms.counts[term]) * terms.rarity[term]
     for piece in range(n):
@@ -75,7 +75,7 @@ def _scale(values: Doubles, total: float) -> None:
 
 @builder
 def _indices(mask: Bools) -> Ints:
-    indices, count = np.empty(len(mask), np.int32), 0
+    indices, count = empty(len(mask), np.int32), 0
     for at in range(len(mask)):
         if mask[at]:
             indices[count], count = at, count + 1

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Chars, Hashes, Ints, builder, index, power_above, step
+from submax.jit import Chars, Hashes, Ints, builder, empty, index, power_above, step, zeros
 from submax.text.alphabet import MUTE, classes_of, code_points, folded
 
 Hash = np.uint64
@@ -24,8 +24,8 @@ class Table(NamedTuple):
 
 @builder
 def empty_table(capacity: int) -> Table:
-    slots = np.zeros(power_above(2 * capacity), np.int32)
-    return Table(slots, np.empty(capacity, np.uint64), np.zeros(1, np.int32))
+    slots = zeros(power_above(2 * capacity), np.int32)
+    return Table(slots, empty(capacity, np.uint64), zeros(1, np.int32))
 
 
 @step
@@ -81,7 +81,7 @@ def word_table(words: Sequence[str]) -> tuple[Table, Ints]:
 
 @builder
 def _number_words(chars: Chars, offsets: Ints) -> tuple[Table, Ints]:
-    table, numbers = empty_table(len(offsets) - 1), np.empty(len(offsets) - 1, np.int32)
+    table, numbers = empty_table(len(offsets) - 1), empty(len(offsets) - 1, np.int32)
     for word in range(len(numbers)):
         numbers[word] = number(table, hash_word(chars, offsets[word], offsets[word + 1]))
     return table, numbers

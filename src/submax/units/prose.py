@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from submax.jit import Chars, Ints, builder, index, step
+from submax.jit import Chars, Ints, builder, empty, index, step
 from submax.text.alphabet import CLOSER, LETTER, LOWER, NEWLINE, PAUSE, SPACE, STOP
 from submax.text.reader import has, newlines, seek, seek_rare, skip, skip_back
 from submax.units.pieces import PIECE, Pieces, Role
@@ -15,10 +15,10 @@ _SENTENCE, _LABEL = Role.SENTENCE.value, Role.LABEL.value
 @builder
 def expand(text: Chars, blocks: Pieces) -> tuple[Pieces, Ints]:
     """The pieces of `blocks`, and the first piece of each block, with the number of pieces at the end."""
-    room = np.empty(len(text) // 2 + len(blocks), PIECE)  # untouched memory costs nothing
-    firsts = np.empty(len(blocks) + 1, np.int32)
+    room = empty(len(text) // 2 + len(blocks), PIECE)  # untouched memory costs nothing
+    firsts = empty(len(blocks) + 1, np.int32)
     _expand(text, blocks, room, firsts)
-    pieces = np.empty(index(firsts[-1]), PIECE)
+    pieces = empty(index(firsts[-1]), PIECE)
     for piece in range(len(pieces)):
         pieces[piece] = room[piece]
     return pieces, firsts
