@@ -43,6 +43,12 @@ def add_scaled(target: Floats, scale: np.float32, vector: Floats | Bytes) -> Non
 
 
 @step
+def copy(target: Floats | Bytes, vector: Floats | Bytes) -> None:
+    for j in range(0, len(target), LANES):
+        store(target, j, load(vector, j))
+
+
+@step
 def rescale(target: Floats, scale: np.float32) -> None:
     for j in range(0, len(target), LANES):
         store(target, j, multiply_add(splat(scale), load(target, j), splat(_ZERO)))

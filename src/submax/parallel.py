@@ -24,7 +24,7 @@ Row = TypeVar("Row")
 Out = TypeVar("Out")
 
 HEAD_START = 1.5
-"""The seconds that a caller waits on threads before processes take over."""
+"""About the seconds that a process takes to start. A job moves once threads have lost it as many."""
 _CHUNK_ROWS = 64
 _CHUNK_CHARACTERS = 200_000
 _CHUNKS_PER_WORKER = 3
@@ -89,7 +89,7 @@ def _apply(function: Callable[[Row], Out], chunk: list[Row]) -> list[Out]:
 
 
 class _Pool:
-    """Threads, until the caller has waited `HEAD_START` seconds for them."""
+    """Threads, until they have cost the caller `HEAD_START` seconds more than processes would have."""
 
     def __init__(self, workers: int, may_move: bool, cleanup: ExitStack) -> None:
         self._workers, self.may_move, self._cleanup = workers, may_move, cleanup
@@ -108,7 +108,7 @@ class _Pool:
         results = future.result()
         # The first wait is for models and compiled code, which says nothing of the job's length.
         self._waited = 0 if self._waited is None else self._waited + time.monotonic() - start
-        if self.may_move and self._waited >= HEAD_START:
+        if self.may_move and self._waited * (1 - 1 / self._workers) >= HEAD_START:
             self._move()
         return results
 

@@ -17,8 +17,8 @@ from submax.prepared import Prepared
 from submax.rendering.markers import ELLIPSIS
 from submax.result import Result
 
-_TRIAL_BUDGET = 64
-"""Room for a sentence or two, which is the quickest of compressions."""
+_BULKY = 6
+"""A block with this many characters for each token of the threshold is all but sure to be over it."""
 _FULL = 0.95
 """Units are whole, so a block that reaches this share of its allowance has filled it."""
 
@@ -34,13 +34,16 @@ class Block(NamedTuple):
 
 
 def compress_block(block: Block, compressor: Compressor, policy: Policy) -> Outcome:
-    tokens = compressor.count(block.text)
-    whole = Outcome(None, tokens, tokens)
-    if block.whole or tokens <= max(policy.threshold, policy.allowance(tokens)):
-        return whole
     framed = untagged(block.text) if block.tool or policy.cut_user_text else tagged(block.text)
-    prepared = compressor.prepare(framed.bodies) if framed.bodies else None
-    if prepared is None or prepared.original_tokens <= policy.threshold:
+    prepared = None
+    if not block.whole and framed.bodies == [block.text] and len(block.text) > _BULKY * policy.threshold:
+        prepared = compressor.prepare(block.text)  # which counts it on the way
+    tokens = prepared.original_tokens if prepared else compressor.count(block.text)
+    whole = Outcome(None, tokens, tokens)
+    if block.whole or not framed.bodies or tokens <= max(policy.threshold, policy.allowance(tokens)):
+        return whole
+    prepared = prepared or compressor.prepare(framed.bodies)
+    if prepared.original_tokens <= policy.threshold:
         return whole
 
     widenings = {Every.RECORD: policy.drop_records, Every.CODE: policy.cut_code}
@@ -69,9 +72,14 @@ class _Work:
 
     def fit(self, policy: Policy, tokens: int) -> _Draft | None:
         """The block of `tokens` within its allowance, or None if that leaves nothing to drop."""
+        try:
+            return self._fit(policy, tokens, self.prepared.required_tokens(self.keep) or 1)
+        except BudgetError as error:  # the allowance does not hold even one unit
+            return self._fit(policy, tokens, error.least_budget)
+
+    def _fit(self, policy: Policy, tokens: int, least: int) -> _Draft | None:
         notice = self.compressor.count(with_notice("", in_json=False)) if self.block.tool else 0
         additions = tokens - self.prepared.original_tokens + notice
-        least = self._workable_budget(policy.allowance(tokens) // 2 - additions)
         allowance = policy.allowance(tokens, least + additions)
         if allowance >= tokens:
             return None
@@ -83,13 +91,6 @@ class _Work:
             with suppress(BudgetError):
                 return replace(self, keep=(*self.keep, end))._within(allowance, allowance - additions, least)
         return draft
-
-    def _workable_budget(self, small: int) -> int:
-        """A `small` budget or less, if that holds what must stay. Otherwise the least budget that does."""
-        try:
-            return self.prepared.compress(budget=max(1, min(small, _TRIAL_BUDGET)), keep=self.keep).budget
-        except BudgetError as error:
-            return error.least_budget
 
     def _within(self, allowance: int, budget: int, least: int) -> _Draft:
         """Tokens do not quite add up across joins, so the budget gives way until the whole block fits."""

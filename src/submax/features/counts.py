@@ -15,7 +15,7 @@ from submax.units.pieces import Pieces
 
 _WORTH_A_THREAD = 12_000
 """Characters. For less, handing over takes as long as counting."""
-_SHARES = 6
+_SHARES = 4
 _SPACE = ord(" ")
 
 

@@ -7,13 +7,14 @@ import numpy as np
 
 from submax.features.terms import Terms, term_count
 from submax.features.words import Words
-from submax.jit import Bytes, Chars, Floats, builder, constant, empty, index, step, zeros
-from submax.linear import add_scaled, dot, padded, rescale
+from submax.jit import Bytes, Chars, Floats, Ints, builder, constant, empty, index, step, zeros
+from submax.jit.lanes import prefetch
+from submax.linear import add_scaled, copy, dot, padded, rescale
 from submax.models.protocols import unit_length
 from submax.models.static import LENGTH, WIDTH, StaticVectors
 from submax.ragged import row
 from submax.text.alphabet import DIGIT
-from submax.text.hashing import SEED, Hash, Table, find, mix, mix_letter
+from submax.text.hashing import SEED, Hash, Table, find, mix, mix_letter, prefetch_key, prefetch_slot
 from submax.text.reader import seek
 
 DIVERSITY_WIDTH = 32
@@ -35,21 +36,35 @@ def _signs() -> Bytes:
 def term_vectors(text: Chars, words: Words, terms: Terms, model: StaticVectors, hashed: bool) -> Bytes:
     """The model's vector for each term that it can spell, and for any other a `hashed` one, or zeros."""
     vectors = zeros((term_count(terms), WIDTH if len(model.vectors) else DIVERSITY_WIDTH), np.int8)
-    _look_up(text, words, terms, model, hashed, vectors, empty(WIDTH, np.float32))
+    tokens = empty(len(vectors), np.int32)
+    _find_tokens(words, terms, model, tokens)
+    _look_up(text, words, terms, model, tokens, hashed, vectors, empty(WIDTH, np.float32))
     return vectors
+
+
+@step
+def _find_tokens(words: Words, terms: Terms, model: StaticVectors, tokens: Ints) -> None:
+    """Each term's own token, or -1. The model is seldom in the CPU's cache, so ask for all of it early."""
+    for term in range(len(tokens)):
+        prefetch_slot(model.pieces, words.table.keys[terms.first_word[term]])
+    for term in range(len(tokens)):
+        prefetch_key(model.pieces, words.table.keys[terms.first_word[term]])
+    for term in range(len(tokens)):
+        tokens[term] = find(model.pieces, words.table.keys[terms.first_word[term]])
+        for j in range(0, WIDTH, 64):
+            prefetch(model.vectors, max(tokens[term], 0) * WIDTH + j)
 
 
 @step
 def _longest_piece(text: Chars, at: int, end: int, key: Hash, pieces: Table) -> tuple[int, int]:
     """WordPiece: the longest token that starts at `at` (or -1), and where it ends."""
-    for stop in range(end, at, -1):
-        extended = key
-        for letter in range(at, stop):
-            extended = mix_letter(extended, text[letter])
-        piece = find(pieces, extended)
+    longest, stop = -1, end
+    for letter in range(at, end):
+        key = mix_letter(key, text[letter])
+        piece = find(pieces, key)
         if piece >= 0:
-            return piece, stop
-    return -1, end
+            longest, stop = piece, letter + 1
+    return longest, stop
 
 
 @step
@@ -71,24 +86,27 @@ def _spell(text: Chars, at: int, end: int, model: StaticVectors, total: Floats) 
 
 @step
 def _look_up(
-    text: Chars, words: Words, terms: Terms, model: StaticVectors, hashed: bool, vectors: Bytes, total: Floats
+    text: Chars,
+    words: Words,
+    terms: Terms,
+    model: StaticVectors,
+    tokens: Ints,
+    hashed: bool,
+    vectors: Bytes,
+    total: Floats,
 ) -> None:
     for term in range(len(vectors)):
         word, vector = terms.first_word[term], vectors[term]
         at, end = index(words.spans[word, 0]), index(words.spans[word, 1])
         known = len(model.vectors) and seek(text, at, end, DIGIT) == end  # to a model, all ids are alike
-        piece = find(model.pieces, words.table.keys[word]) if known else -1
-        if piece >= 0:
-            for j in range(WIDTH):
-                vector[j] = model.vectors[piece, j]
+        if known and tokens[term] >= 0:
+            copy(vector, model.vectors[tokens[term]])
         elif known and _spell(text, at, end, model, total):
             scale = np.float32(LENGTH) * _inverse_length(total)
             for j in range(WIDTH):
                 vector[j] = min(max(total[j] * scale, np.float32(-127)), np.float32(127))
         elif hashed:
-            signs = _signs()[terms.table.keys[term] % Hash(_CODES)]
-            for j in range(len(vector)):
-                vector[j] = signs[j]
+            copy(vector, _signs()[terms.table.keys[term] % Hash(_CODES)])
 
 
 @step

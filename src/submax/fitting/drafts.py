@@ -33,6 +33,10 @@ class Drafter(NamedTuple):
         rendering = render(self.source, self.chars, self.layout, packing.shown)
         return Draft(rendering, self.count_tokens([rendering.text])[0], packing)
 
+    def least(self) -> Draft:
+        """Only the required pieces."""
+        return self.draft(take(self.task, NO_PIECES, 0))
+
     def only(self, piece: int) -> Packing:
         return take(self.task._replace(required=np.array([piece], np.int32)), NO_PIECES, 0)
 

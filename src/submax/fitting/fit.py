@@ -16,7 +16,7 @@ def fit(drafter: Drafter, budget: int, solver: Solver, original_tokens: int) -> 
     """The best output that fits."""
     task = drafter.task
     if len(task.required):
-        least = drafter.draft(take(task, NO_PIECES, 0))
+        least = drafter.least()
         if least.tokens > budget:
             raise _too_small(
                 budget, "what `keep` matches", min(least.tokens, original_tokens), ", or keep less"

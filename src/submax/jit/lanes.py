@@ -51,7 +51,15 @@ def _load(code: Any, data: Any, at: Any) -> Any:
 
 
 def _store(code: Any, data: Any, at: Any, lanes: Any) -> None:
-    code.store(lanes, _address(code, data, at), align=1)
+    address = _address(code, data, at)
+    cells = address.type.pointee
+    code.store(lanes if cells == _VECTOR else code.fptosi(lanes, cells), address, align=1)
+
+
+def _prefetch(code: Any, data: Any, at: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+    function = cgutils.get_or_insert_function(code.module, kind, "llvm.prefetch.p0")
+    code.call(function, [code.bitcast(code.gep(data, [at]), cgutils.voidptr_t), _INT(0), _INT(2), _INT(1)])
 
 
 def _shuffle(code: Any, lanes: Any, order: list[int]) -> Any:
@@ -86,7 +94,9 @@ def _total(code: Any, lanes: Any) -> Any:
 
 load = cast(Callable[[Floats | Bytes, int], Lanes], _instruction(_LANES, _load))
 """The cells of a contiguous array from a flat index on. There must be sixteen."""
-store = cast(Callable[[Floats, int, Lanes], None], _instruction(types.void, _store))
+store = cast(Callable[[Floats | Bytes, int, Lanes], None], _instruction(types.void, _store))
+prefetch = cast(Callable[[Any, Any], None], _instruction(types.void, _prefetch))
+"""Start to bring a cell into the cache. Any flat index will do: nothing is read."""
 splat = cast(Callable[[Any], Lanes], _instruction(_LANES, _splat))
 """One float32 in every lane."""
 multiply_add = cast(Callable[[Lanes, Lanes, Lanes], Lanes], _instruction(_LANES, _multiply_add))

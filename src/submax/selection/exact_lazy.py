@@ -154,7 +154,7 @@ def _augment(
     for unit in range(len(path.units)):
         if path.seen[unit] > first:
             path.gains[unit], path.seen[unit] = path.first_gains[unit], 0
-        if not state.chosen[unit] and profit(problem, unit, path.gains[unit]) > 0:
+        if problem.costs[unit] <= room and not state.chosen[unit]:
             push(heap, profit(problem, unit, path.gains[unit]), unit)
     best_value, best_prefix, best_addition = path.values[length], length, -1
     for prefix in range(first, length + 1):

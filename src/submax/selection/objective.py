@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from submax.jit import Bools, Doubles, Floats, Ints, builder, empty, index, step, zeros
-from submax.linear import add_scaled, dot, multiply
+from submax.linear import add_scaled, copy, dot, multiply
 from submax.ragged import Ragged, row
 
 
@@ -29,6 +29,7 @@ class State(NamedTuple):
     """All that a gain needs to know of the set S."""
 
     chosen: Bools
+    size: Ints  # one cell
     uncovered: Doubles  # a term's weight, or 0 once S has it
     inverse: Floats  # M = (I + Z_S^T Z_S)^-1, which is d x d whatever the size of S
     group_best: Doubles
@@ -41,6 +42,7 @@ def state_of(objective: Objective, units: Ints) -> State:
     n, d = objective.vectors.shape
     state = State(
         chosen=zeros(n, np.bool_),
+        size=zeros(1, np.int32),
         uncovered=empty(len(objective.term_weights), np.float64),
         inverse=zeros((d, d), np.float32),
         group_best=zeros(n, np.float64),
@@ -71,7 +73,10 @@ def coverage_gain(objective: Objective, state: State, unit: int) -> float:
 @step
 def _project(state: State, z: Floats) -> float:
     """Put M z in the scratch row, and return z^T M z."""
-    multiply(z, state.inverse, state.scratch)
+    if state.size[0]:
+        multiply(z, state.inverse, state.scratch)
+    else:
+        copy(state.scratch, z)
     return max(float(dot(state.scratch, z)), 0.0)
 
 
@@ -108,6 +113,7 @@ def add(objective: Objective, state: State, unit: int) -> None:
     shrink = np.float32(1 / (1 + _project(state, objective.vectors[unit])))
     for i in range(len(state.scratch)):
         add_scaled(state.inverse[i], -shrink * state.scratch[i], state.scratch)
+    state.size[0] += 1
 
 
 @builder

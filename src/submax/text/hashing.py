@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from submax.jit import Chars, Hashes, Ints, builder, empty, index, power_above, step, zeros
+from submax.jit.lanes import prefetch
 from submax.text.alphabet import MUTE, classes_of, code_points, folded
 
 Hash = np.uint64
@@ -55,6 +56,16 @@ def _slot(table: Table, key: Hash) -> Hash:
     while table.slots[slot] and table.keys[table.slots[slot] - 1] != key:
         slot = (slot + Hash(1)) & mask
     return slot
+
+
+@step
+def prefetch_slot(table: Table, key: Hash) -> None:
+    prefetch(table.slots, key & Hash(len(table.slots) - 1))
+
+
+@step
+def prefetch_key(table: Table, key: Hash) -> None:
+    prefetch(table.keys, index(table.slots[key & Hash(len(table.slots) - 1)]) - 1)
 
 
 @step

@@ -17,6 +17,7 @@ _GAPS = {
     Every.RECORD: (Gap.ROWS, Gap.RECORDS, Gap.ITEMS, Gap.MEMBERS),
     Every.CODE: (Gap.CODE, Gap.SLASHED, Gap.PYTHON, Gap.SUITE, Gap.FRAGMENT, Gap.DIFF),
 }
+_BY_GAP = {wanted: np.array([gap in gaps for gap in Gap]) for wanted, gaps in _GAPS.items()}
 
 
 def as_patterns(keep: Keep) -> list[Rule]:
@@ -35,7 +36,7 @@ def as_patterns(keep: Keep) -> list[Rule]:
 
 
 def every(pieces: Pieces, wanted: Every) -> Bools:
-    return np.isin(pieces["gap"], _GAPS[wanted])
+    return _BY_GAP[wanted].take(pieces["gap"])
 
 
 def matching(text: str, pieces: Pieces, pattern: re.Pattern[str]) -> Bools:
