@@ -62,7 +62,7 @@ def analyse(
     """`tokens` is the source's count, if that is known. A `loose_record` is split into its values."""
     text, static_soon = source.text, engine.static_soon()
     chars = code_points(text)
-    seen = chars.copy()  # where splitting undoes JSON's escapes
+    seen = chars.copy() if "\\" in text else chars  # where splitting undoes JSON's escapes
     layout = split(source, seen, kind)
     if loose_record is not None:
         layout = loosen_record(text, seen, layout, loose_record)

@@ -36,12 +36,12 @@ class Passages(NamedTuple):
     strengths: Floats  # ... and how much of the subject it names, or 0 for none
 
 
-class _Scratch(NamedTuple):
-    latest: Ints  # by term: its newest item in `subjects`, plus 1
-    last_holder: Ints  # by term: a passage, plus 1
-    earlier: Ints  # by item: the one before with the same term, plus 1
-    owners: Ints  # by item: its passage
-    totals: Floats  # by passage
+class _Rivals(NamedTuple):
+    """By term: the first few passages that have it in their subject, and its share of each subject."""
+
+    counts: Ints
+    passages: Ints
+    shares: Floats
 
 
 @builder
@@ -60,14 +60,10 @@ def find_passages(text: Chars, pieces: Pieces, words: Words, terms: Terms) -> Pa
         mentioned=empty((n, MENTIONS), np.int32),
         strengths=zeros((n, MENTIONS), np.float32),
     )
-    scratch = _Scratch(
-        latest=zeros(distinct, np.int32),
-        last_holder=zeros(distinct, np.int32),
-        earlier=empty(size, np.int32),
-        owners=empty(size, np.int32),
-        totals=zeros(count, np.float32),
-    )
-    _link(text, pieces, words, terms, passages, scratch)
+    shape = distinct, _MOST_RIVALS
+    rivals = _Rivals(zeros(distinct, np.int32), empty(shape, np.int32), empty(shape, np.float32))
+    _link(text, pieces, words, terms, passages, rivals, zeros(count, np.float32))
+    _count_holders(terms, passages, zeros(distinct, np.int32))
     return passages
 
 
@@ -139,46 +135,61 @@ def _add_subject(
 
 
 @step
-def _add_mentions(terms: Terms, passages: Passages, scratch: _Scratch, piece: int) -> None:
-    mentioned, strengths, label = passages.mentioned[piece], passages.strengths[piece], passages.labels[piece]
-    for tallied in (False, True):  # add up each subject's share, then collect the sums
-        for term in row(terms.bags, piece):
-            item, rivals = scratch.latest[term] - 1, 0
-            while item >= 0 and rivals < _MOST_RIVALS:
-                passage = scratch.owners[item]
-                if tallied:
-                    total, scratch.totals[passage] = min(scratch.totals[passage], np.float32(1)), 0
-                    own = passage == passages.of_piece[piece] or (
-                        0 <= label == passages.labels[passages.offsets[passage + 1] - 1]
-                    )
-                    weakest = 0
-                    for k in range(1, MENTIONS):
-                        weakest = k if strengths[k] < strengths[weakest] else weakest
-                    if not own and total >= _LEAST_MENTION and total > strengths[weakest]:
-                        mentioned[weakest], strengths[weakest] = passage, total
-                else:
-                    scratch.totals[passage] += passages.shares[item]
-                item, rivals = scratch.earlier[item] - 1, rivals + 1
+def _mention(passages: Passages, piece: int, passage: int, strength: np.float32) -> None:
+    """Note that a piece names a subject, in the place of the weakest so far. Its own does not count."""
+    label, strengths = passages.labels[piece], passages.strengths[piece]
+    if (
+        passage == passages.of_piece[piece]
+        or 0 <= label == passages.labels[passages.offsets[passage + 1] - 1]
+    ):
+        return
+    weakest = 0
+    for k in range(1, MENTIONS):
+        weakest = k if strengths[k] < strengths[weakest] else weakest
+    if strength > strengths[weakest]:
+        passages.mentioned[piece, weakest], strengths[weakest] = passage, strength
+
+
+@step
+def _add_mentions(terms: Terms, passages: Passages, rivals: _Rivals, totals: Floats, piece: int) -> None:
+    """Add up each subject's share in `totals`, then collect the sums and leave it at zero again."""
+    for term in row(terms.bags, piece):
+        for k in range(rivals.counts[term]):
+            totals[rivals.passages[term, k]] += rivals.shares[term, k]
+    for term in row(terms.bags, piece):
+        for k in range(rivals.counts[term]):
+            passage = index(rivals.passages[term, k])
+            if totals[passage] >= _LEAST_MENTION:
+                _mention(passages, piece, passage, min(totals[passage], np.float32(1)))
+            totals[passage] = 0
 
 
 @step
 def _link(
-    text: Chars, pieces: Pieces, words: Words, terms: Terms, passages: Passages, scratch: _Scratch
+    text: Chars,
+    pieces: Pieces,
+    words: Words,
+    terms: Terms,
+    passages: Passages,
+    rivals: _Rivals,
+    totals: Floats,
 ) -> None:
-    count = len(scratch.totals)
-    for passage in range(count):
+    for passage in range(len(totals)):
         _add_subject(text, pieces, words, terms, passages, passage)
-    for passage in range(count - 1, -1, -1):  # backwards, so that the first on a subject is found first
         for item in range(passages.subjects.offsets[passage], passages.subjects.offsets[passage + 1]):
             term = passages.subjects.items[item]
-            scratch.owners[item], scratch.earlier[item], scratch.latest[term] = (
-                passage,
-                scratch.latest[term],
-                item + 1,
-            )
+            k = rivals.counts[term]
+            if k < _MOST_RIVALS:
+                rivals.passages[term, k], rivals.shares[term, k] = passage, passages.shares[item]
+                rivals.counts[term] += 1
     for piece in range(len(pieces)):
         if pieces[piece].role <= _WHOLE:
-            _add_mentions(terms, passages, scratch, piece)
+            _add_mentions(terms, passages, rivals, totals, piece)
+
+
+@step
+def _count_holders(terms: Terms, passages: Passages, last_holder: Ints) -> None:
+    for piece in range(len(passages.of_piece)):
         for term in row(terms.bags, piece):
-            passages.holders[term] += scratch.last_holder[term] <= passages.of_piece[piece]
-            scratch.last_holder[term] = passages.of_piece[piece] + 1
+            passages.holders[term] += last_holder[term] <= passages.of_piece[piece]
+            last_holder[term] = passages.of_piece[piece] + 1

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.jit import Doubles, Ints, builder, empty, index, power_above, step, zeros
+from submax.jit import Doubles, Ints, builder, empty, index, step, zeros
 from submax.selection.heap import Heap, empty_heap, pop, push, rekey_top, top
-from submax.selection.objective import State, add, gain, state_of
+from submax.selection.objective import State, add, gain, look_ahead, state_of
 from submax.selection.problem import Problem, Solution, density, profit, recorded
 
 TIE = 0.05
 """Once patience has run out, a density this close to the highest bound counts as the highest."""
-_BLOCK = 64
+_STRETCHES, _STRIDE, _AHEAD = 610, 377, 6  # the first two have no common factor
 _MARGIN = 1.001  # for rounding
 
 
@@ -81,7 +81,7 @@ def _extend(problem: Problem, state: State, heap: Heap, path: _Path, patience: f
     while heap.size[0] and heap.keys[0] > 0:
         unit, misses = top(heap), misses + 1
         if evaluations > patience:
-            length, more = _extend_in_bands(problem, state, heap.keys, path, room, length)
+            length, more = _extend_in_bands(problem, state, heap, path, room, length)
             return length, evaluations + more
         if misses > 100 + heap.size[0] // 16:  # most keys are stale, and a sweep beats the heap's jumps
             evaluations, misses = evaluations + _refresh_all(problem, state, heap, path, room, length), 0
@@ -100,27 +100,45 @@ def _extend(problem: Problem, state: State, heap: Heap, path: _Path, patience: f
 
 @step
 def _extend_in_bands(
-    problem: Problem, state: State, bounds: Doubles, path: _Path, room: float, length: int
+    problem: Problem, state: State, heap: Heap, path: _Path, room: float, length: int
 ) -> tuple[int, int]:
     """Step 2 without a heap. Each sweep takes every unit whose density is within TIE of the highest bound."""
-    ceiling, evaluations = bounds[0], 0
+    bounds, band, ceiling, evaluations = heap.keys, heap.units, heap.keys[0], 0
     for unit in range(len(bounds)):
         bounds[unit] = 0 if state.chosen[unit] else density(problem, unit, path.gains[unit])
-    blocks = power_above(len(bounds) // _BLOCK)
     while ceiling > 0:
-        floor, following = (1 - TIE) * ceiling, 0.0
-        for turn in range(blocks):  # out of order, or the last band would favour the start of the text
-            first = turn * (int(0.618 * blocks) | 1) % blocks * _BLOCK
-            for unit in range(first, min(first + _BLOCK, len(bounds))):
-                if bounds[unit] >= floor and problem.costs[unit] <= room:
-                    path.gains[unit], path.seen[unit] = gain(problem.objective, state, unit), length
-                    bounds[unit], evaluations = density(problem, unit, path.gains[unit]), evaluations + 1
-                    if bounds[unit] >= floor:
-                        room -= _append(problem, state, path, length, unit, ceiling)
-                        bounds[unit], length = 0, length + 1
-                following = max(following, bounds[unit] if problem.costs[unit] <= room else 0.0)
+        floor = (1 - TIE) * ceiling
+        size, following = _find_band(bounds, floor, band)
+        for k in range(size):
+            look_ahead(problem.objective, index(band[min(k + _AHEAD, size - 1)]))
+            unit = index(band[k])
+            bounds[unit] = 0
+            if problem.costs[unit] <= room:
+                path.gains[unit], path.seen[unit] = gain(problem.objective, state, unit), length
+                fresh, evaluations = density(problem, unit, path.gains[unit]), evaluations + 1
+                if fresh >= floor:
+                    room -= _append(problem, state, path, length, unit, ceiling)
+                    length += 1
+                else:
+                    bounds[unit], following = fresh, max(following, fresh)
         ceiling = following
     return length, evaluations
+
+
+@step
+def _find_band(bounds: Doubles, floor: float, band: Ints) -> tuple[int, float]:
+    """List the units from `floor` up. Returns their number, and the highest bound of the rest.
+
+    They come in shuffled stretches, or the band that exhausts the budget would favour the start of the text.
+    """
+    size, following, width = 0, 0.0, len(bounds) // _STRETCHES + 1
+    for turn in range(_STRETCHES):
+        first = turn * _STRIDE % _STRETCHES * width
+        for unit in range(first, min(first + width, len(bounds))):
+            band[size] = unit
+            size += bounds[unit] >= floor
+            following = max(following, 0.0 if bounds[unit] >= floor else bounds[unit])
+    return size, following
 
 
 @step

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from submax.jit import Bools, Doubles, Floats, Ints, builder, empty, index, step, zeros
+from submax.jit.lanes import LANES, prefetch
 from submax.linear import add_scaled, copy, dot, multiply
 from submax.ragged import Ragged, row
 
@@ -99,6 +100,14 @@ def gain(objective: Objective, state: State, unit: int) -> float:
         + diversity_gain(objective, state, unit)
         + relevance_gain(objective, state, unit)
     )
+
+
+@step
+def look_ahead(objective: Objective, unit: int) -> None:
+    """Start to fetch what a unit's gain will read."""
+    prefetch(objective.terms.items, index(objective.terms.offsets[unit]))
+    for j in range(0, objective.vectors.shape[1], LANES):
+        prefetch(objective.vectors, unit * objective.vectors.shape[1] + j)
 
 
 @step
