@@ -1,4 +1,8 @@
-"""The compiled shortcuts, each against the plain way to get the same answer."""
+"""The compiled shortcuts, each against the plain way to get the same answer, and warming them up."""
+
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -108,3 +112,32 @@ def test_algebra_in_lanes_agrees_with_numpy(rows, width):
     wide = padded(matrix)
     expected = (vector @ matrix + 2 * matrix[0]) @ matrix[1]
     assert _algebra(vector, wide, np.empty(wide.shape[1], np.float32)) == pytest.approx(expected, rel=1e-5)
+
+
+_AFTER_WARMING = """
+import contextlib, gc, json, sys
+import submax
+from submax.jit.dispatchers import Outer
+
+def loaded():
+    return {(f.py_func.__qualname__, s) for f in gc.get_objects() if type(f) is Outer for s in f.signatures}
+
+compressor = submax.Compressor(sys.argv[1])
+compressor.warm_up()
+before, prose = loaded(), open(sys.argv[2], encoding="utf-8").read()
+records = json.dumps([{"id": n, "tags": list("abcdefghijklmnopqrstuvwxyz")} for n in range(50)])
+for text in (prose, prose * 20, records, [{"title": "A", "text": prose}, "北京是首都。" * 50]):
+    for options in ({"ratio": 0.3}, {"budget": 20}, {"budget": 1}, {"ratio": 0.9, "keep": "ferry"}):
+        for query in ("ferry tags", None):
+            with contextlib.suppress(submax.BudgetError):
+                compressor.compress(text, query, **options).explain()
+print(sorted(name for name, _ in loaded() - before))
+"""
+
+
+@pytest.mark.parametrize("mode", ["fast", "best"])
+def test_nothing_is_left_to_compile_after_warming_up(mode):
+    handbook = Path(__file__).parents[1] / "examples" / "island.txt"
+    assert (
+        subprocess.check_output([sys.executable, "-c", _AFTER_WARMING, mode, handbook], text=True) == "[]\n"
+    )

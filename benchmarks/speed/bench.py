@@ -4,20 +4,21 @@ import argparse
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, cached_property
+from contextlib import ExitStack
+from functools import cached_property
 from statistics import median
 from typing import NamedTuple, TypeVar
 
 from benchmarks.speed import texts
 from benchmarks.speed.texts import Sample
-from benchmarks.systems import PEERS
+from benchmarks.systems import MODES, PEERS
 from benchmarks.systems.process import Worker
 from submax.evaluation.report import markdown
 
 T = TypeVar("T")
 
 RATIO = 0.2
-REPEATS = {1_000: 21, 10_000: 11, 100_000: 5, 1_000_000: 3, 10_000_000: 1}
+REPEATS = {1_000: 21, 10_000: 11, 100_000: 5, 1_000_000: 3, 10_000_000: 3}
 QUERIES = {True: "with a query", False: "no query"}
 
 _SLOW = {
@@ -38,9 +39,14 @@ class Timing(NamedTuple):
     """Not measured: the rate at the largest size that was."""
 
 
-class Run(NamedTuple):
-    load_seconds: float
-    timings: dict[int, Timing]
+class Entry(NamedTuple):
+    system: str
+    samples: dict[int, list[Sample]]
+    query: bool
+
+
+Timings = dict[int, Timing]
+"""By size."""
 
 
 class Check(NamedTuple):
@@ -56,7 +62,7 @@ class Check(NamedTuple):
 class Bench:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
-        self._prose = cache(self._time_prose)
+        self._prose: dict[tuple[str, bool], Timings] = {}
 
     def systems(self, *names: str) -> list[str]:
         return [name for name in names if self.options.peers or name not in PEERS]
@@ -68,32 +74,51 @@ class Bench:
             size: supply.take(size, REPEATS[size]) for size in sorted(sizes or self.options.sizes)
         }
 
-    def prose(self, system: str, query: bool) -> Run:
-        return self._prose(system, query and system != "llmlingua")  # it takes none
+    def prose(self, system: str, query: bool) -> Timings:
+        query = query and system != "llmlingua"  # it takes none
+        if (system, query) not in self._prose:
+            together = self.systems(*MODES, *PEERS)
+            systems = together if system in together else [system]
+            entries = {
+                (s, query): Entry(s, self._english, query) for s in systems if not query or s != "llmlingua"
+            }
+            self._prose |= self.race(entries)
+        return self._prose[system, query]
 
-    def time(self, system: str, samples: dict[int, list[Sample]], query: bool) -> Run:
-        """In a new process, so that it has seen none of the samples."""
-        repeats = _SLOW.get(system, REPEATS) | (
-            {100_000: 1} if self.options.slow_peer and system == "llmlingua" else {}
-        )
-        timings: dict[int, Timing] = {}
-        with Worker(self.options.peers if system in PEERS else sys.executable, system) as worker:
-            for size, batch in samples.items():
-                batch = batch[: repeats.get(size, 0)] if size else batch
-                replies = [worker.compress(s.text, s.query if query else None, RATIO) for s in batch]
-                if replies:
-                    rate = median(s.tokens / reply.seconds for s, reply in zip(batch, replies, strict=True))
-                    timings[size] = Timing(rate, replies[-1].peak_megabytes)
-                elif system == "llmlingua":
-                    timings[size] = Timing(timings[max(timings)].rate, None, carried=True)
-        return Run(worker.load_seconds, {size: timing for size, timing in timings.items() if size})
+    def race(self, entries: dict[T, Entry]) -> dict[T, Timings]:
+        """Each in a new process, which has seen none of its samples.
+
+        They take turns at each size, because a shared machine's speed drifts by half within a minute.
+        """
+        results: dict[T, Timings] = {key: {} for key in entries}
+        with ExitStack() as running:
+            workers = {key: running.enter_context(self._worker(e.system)) for key, e in entries.items()}
+            for size in next(iter(entries.values())).samples:
+                for key, entry in entries.items():
+                    timing = self._turn(workers[key], entry, size, results[key])
+                    if timing and size:
+                        results[key][size] = timing
+        return results
+
+    def _worker(self, system: str) -> Worker:
+        return Worker(self.options.peers if system in PEERS else sys.executable, system)
+
+    def _turn(self, worker: Worker, entry: Entry, size: int, so_far: Timings) -> Timing | None:
+        repeats = _SLOW.get(entry.system, REPEATS)
+        if entry.system == "llmlingua" and self.options.slow_peer:
+            repeats = repeats | {100_000: 1}
+        batch = entry.samples[size][: repeats.get(size, 0) if size else None]
+        if not batch:
+            return (
+                Timing(so_far[max(so_far)].rate, None, carried=True) if entry.system == "llmlingua" else None
+            )
+        replies = [worker.compress(s.text, s.query if entry.query else None, RATIO) for s in batch]
+        rate = median(s.tokens / reply.seconds for s, reply in zip(batch, replies, strict=True))
+        return Timing(rate, replies[-1].peak_megabytes)
 
     @cached_property
     def _english(self) -> dict[int, list[Sample]]:
         return self.samples(texts.english(self.options.data))
-
-    def _time_prose(self, system: str, query: bool) -> Run:
-        return self.time(system, self._english, query)
 
 
 def timed(call: Callable[[], T]) -> tuple[float, T]:

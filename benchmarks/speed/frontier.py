@@ -36,7 +36,7 @@ def frontier(bench: Bench) -> Iterator[str]:
     systems = [
         s for s in bench.systems(*OURS, *BASELINES[1:]) if any(LABELS[s] in q for q in quality.values())
     ]
-    rates = {LABELS[system]: bench.prose(system, True).timings[_SIZE].rate for system in systems}
+    rates = {LABELS[system]: bench.prose(system, True)[_SIZE].rate for system in systems}
     lines = [
         [
             label,

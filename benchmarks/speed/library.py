@@ -3,13 +3,24 @@
 import math
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 from statistics import median
 
 import submax
 from benchmarks.common import novel
 from benchmarks.speed import texts
-from benchmarks.speed.bench import QUERIES, REPEATS, Bench, Check, Timing, figure, scaled, timed, verdicts
+from benchmarks.speed.bench import (
+    QUERIES,
+    REPEATS,
+    Bench,
+    Check,
+    Entry,
+    Timing,
+    figure,
+    scaled,
+    timed,
+    verdicts,
+)
 from benchmarks.systems import LABELS, MODES, PEERS
 from submax.evaluation.report import markdown
 
@@ -29,9 +40,7 @@ _CARRIED = (
 def prose(bench: Bench) -> Iterator[str]:
     """English prose: tokens per second, at 20% kept."""
     sizes = sorted(bench.options.sizes)
-    runs = {
-        (s, query): bench.prose(s, query).timings for s in bench.systems(*MODES, *PEERS) for query in QUERIES
-    }
+    runs = {(s, query): bench.prose(s, query) for s in bench.systems(*MODES, *PEERS) for query in QUERIES}
     lines = [
         [LABELS[system], QUERIES[query], *(_rate(timings.get(size)) for size in sizes)]
         for (system, query), timings in runs.items()
@@ -57,7 +66,7 @@ def memory(bench: Bench) -> Iterator[str]:
     """Peak memory of the whole process, in MB."""
     sizes = [size for size in _MOST_MEGABYTES if size in bench.options.sizes]
     peaks = {
-        system: [bench.prose(system, True).timings[size].peak_megabytes for size in sizes]
+        system: [bench.prose(system, True)[size].peak_megabytes for size in sizes]
         for system in bench.systems(*MODES, *PEERS)
     }
     lines = [[LABELS[s], *(figure(peak) if peak else "not run" for peak in row)] for s, row in peaks.items()]
@@ -69,23 +78,23 @@ def memory(bench: Bench) -> Iterator[str]:
     ]
     if text := novel(bench.options.data):
         book = texts.Sample(text, "Why did Pierre marry Helene?", texts.count_tokens(text))
-        if peak := bench.time("balanced", {1_000_000: [book]}, True).timings[1_000_000].peak_megabytes:
+        if peak := bench.race({0: Entry("balanced", {1_000_000: [book]}, True)})[0][1_000_000].peak_megabytes:
             checks.append(Check(f"All of War and Peace, {_tokens(book.tokens)}", peak, " MB", most=1000))
     yield verdicts(checks)
 
 
 def kinds(bench: Bench) -> Iterator[str]:
     """Other kinds and languages: tokens per second, and time per token against English."""
-    options, lines, english = bench.options, [], {}
-    for kind, supply in texts.kinds(options.data, options.text):
-        samples = bench.samples(supply)
-        for query, label in QUERIES.items():
-            timings = bench.time(options.mode, samples, query).timings
-            cells = []
-            for size, timing in timings.items():
-                slowdown = english.setdefault((query, size), timing.rate) / timing.rate
-                cells.append(_bold(f"{scaled(timing.rate)} ({slowdown:.1f}x)", slowdown > 3))
-            lines.append([kind, label, *cells])
+    options, lines, runs = bench.options, [], {}
+    samples = {kind: bench.samples(supply) for kind, supply in texts.kinds(options.data, options.text)}
+    for query in QUERIES:
+        runs[query] = bench.race({kind: Entry(options.mode, samples[kind], query) for kind in samples})
+    for kind, (query, label) in product(samples, QUERIES.items()):
+        cells = []
+        for size, timing in runs[query][kind].items():
+            slowdown = runs[query]["English"][size].rate / timing.rate
+            cells.append(_bold(f"{scaled(timing.rate)} ({slowdown:.1f}x)", slowdown > 3))
+        lines.append([kind, label, *cells])
     yield markdown([options.mode, "", *map(_tokens, sorted(options.sizes))], lines, labels=2)
     yield "Bold is past the target of 3x."
 
@@ -95,7 +104,7 @@ def scaling(bench: Bench) -> Iterator[str]:
     sizes = [size for size in REPEATS if size <= 10 * max(bench.options.sizes)]
     samples, lines = bench.samples(texts.english(bench.options.data, real=False), sizes), []
     for query, label in QUERIES.items():
-        timings = bench.time(bench.options.mode, samples, query).timings
+        timings = bench.race({0: Entry(bench.options.mode, samples, query)})[0]
         times = [math.nan, *(1000 * size / timings[size].rate for size in sizes)]
         cells = [
             _bold(figure(now) + (f" ({now / before:.1f}x)" if before > 0 else ""), now > 15 * before)

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypedDict, TypeVar
 
 from submax.document import Context
 from submax.engine import Engine
+from submax.errors import BudgetError
 from submax.many import Queries, pair, stream
 from submax.models.named import NamedModel
 from submax.models.protocols import Encoder, Reranker
@@ -172,6 +174,8 @@ class Compressor:
         """Load the models and compiled code now, so that the first real call does not wait for them."""
         for query in ("Which call waits?", None):
             self.compress(SAMPLES, query, ratio=0.5).explain()
+        with suppress(BudgetError):  # the last resorts have compiled code of their own
+            self.compress(SAMPLES[0], budget=1)
 
 
 def _anchored(value: T | str | Path) -> T | str:
