@@ -1,16 +1,13 @@
 """The stages that need no query, units and features, and those that turn a query into a task."""
 
-from typing import NamedTuple
-
 from submax.engine import Engine
 from submax.features.costs import Costs, costs_of
-from submax.features.counts import count_soon
-from submax.features.extract import Features, extract
+from submax.features.counts import Counts
+from submax.features.extract import extract
 from submax.features.vectors import NO_DIRECTIONS, narrow
 from submax.fitting.drafts import Drafter
-from submax.jit import Bools, Chars, Doubles, Floats, Sealed
+from submax.jit import Bools, Doubles
 from submax.models.protocols import encode
-from submax.models.static import StaticVectors
 from submax.options import Kind, Weights
 from submax.relevance.opinions import Judges
 from submax.relevance.score import score
@@ -18,61 +15,69 @@ from submax.selection.weighing import pose
 from submax.text.alphabet import code_points
 from submax.text.source import Source
 from submax.units.cuts import loosen_record
-from submax.units.pieces import Layout, Pin, in_context
+from submax.units.pieces import Pin, in_context
 from submax.units.split import split
 
 
-class Analysis(NamedTuple):
-    engine: Engine
-    source: Source
-    chars: Chars
-    tokens: int
-    layout: Layout
-    model: StaticVectors
-    features: Sealed[Features]
-    costs: Costs
-    encodings: Floats | None  # each piece as the user's own encoder sees it
+class Analysis:
+    """Tokens are counted beside the rest, until `settle` waits for them. After that nothing changes."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        source: Source,
+        kind: Kind | None,
+        *,
+        tokens: int | None,
+        for_queries: bool,
+        loose_record: int | None = None,
+    ) -> None:
+        """`tokens` is the source's count, if that is known. A `loose_record` is split into its values."""
+        self._engine, self._source, text = engine, source, source.text
+        static_soon, self._chars = engine.static_soon(), code_points(text)
+        self._counts: Counts | tuple[int, Costs] = Counts(engine.count, text, self._chars, tokens)
+        seen = self._chars.copy() if "\\" in text else self._chars  # where splitting undoes JSON's escapes
+        self.layout = split(source, seen, kind)
+        if loose_record is not None:
+            self.layout = loosen_record(text, seen, self.layout, loose_record)
+        pieces, self._encodings, directions = self.layout.pieces, None, NO_DIRECTIONS
+        self._counts.divide(pieces)
+        if engine.encoder is not None and len(pieces):
+            self._encodings = encode(
+                engine.encoder, [in_context(text, pieces, at) for at in range(len(pieces))]
+            )
+            directions = narrow(self._encodings)
+        self.model = static_soon()
+        self.features = extract(seen, pieces, self.model, directions, for_queries or bool(self.layout.query))
+
+    def settle(self) -> tuple[int, Costs]:
+        """The tokens of the source, and what each piece costs."""
+        if isinstance(self._counts, Counts):
+            total, tokens = self._counts.finish()
+            self._counts = (
+                total,
+                costs_of(self.layout.pieces, self.layout.ties, tokens, self._engine.marker_tokens),
+            )
+        return self._counts
 
     def score(self, asked: str) -> tuple[Doubles, bool]:
         """Each piece's relevance to what was `asked`, or else to the text's own question, if it has one."""
-        engine, layout = self.engine, self.layout
+        engine, layout = self._engine, self.layout
         query, judges = asked or layout.query or "", None
         if query and (engine.rescorer or engine.encoder is not None or engine.reranker is not None):
             judges = Judges(
-                self.source.text,
+                self._source.text,
                 layout.pieces,
                 engine.encoder,
-                self.encodings,
+                self._encodings,
                 engine.rescorer,
                 engine.reranker,
             )
         return score(self.features, layout.document_offsets, self.model, query, judges)
 
     def drafter(self, asked: str, relevance: Doubles, matched: bool, required: Bools) -> Drafter:
-        w = self.engine.weights or (Weights.QUERY if asked or self.layout.query else Weights.NO_QUERY)
+        w = self._engine.weights or (Weights.QUERY if asked or self.layout.query else Weights.NO_QUERY)
         shares = float(w.coverage), float(w.diversity), float(w.relevance), float(w.token_price)
         least_pin = int(Pin.ALWAYS if asked else Pin.WITHOUT_QUERY)
-        task = pose(self.features, self.costs, relevance, shares, required, least_pin, matched)
-        return Drafter(self.source, self.chars, self.layout, self.engine.count, task)
-
-
-def analyse(
-    engine: Engine, source: Source, kind: Kind | None, tokens: int | None, loose_record: int | None = None
-) -> Analysis:
-    """`tokens` is the source's count, if that is known. A `loose_record` is split into its values."""
-    text, static_soon = source.text, engine.static_soon()
-    chars = code_points(text)
-    seen = chars.copy() if "\\" in text else chars  # where splitting undoes JSON's escapes
-    layout = split(source, seen, kind)
-    if loose_record is not None:
-        layout = loosen_record(text, seen, layout, loose_record)
-    pieces, encodings, directions = layout.pieces, None, NO_DIRECTIONS
-    counted = count_soon(engine.count, text, chars, pieces, tokens)
-    if engine.encoder is not None and len(pieces):
-        encodings = encode(engine.encoder, [in_context(text, pieces, at) for at in range(len(pieces))])
-        directions = narrow(encodings)
-    model = static_soon()
-    features = extract(seen, pieces, model, directions)
-    piece_tokens, tokens = counted()
-    costs = costs_of(pieces, layout.ties, piece_tokens, engine.marker_tokens)
-    return Analysis(engine, source, chars, tokens, layout, model, features, costs, encodings)
+        task = pose(self.features, self.settle()[1], relevance, shares, required, least_pin, matched)
+        return Drafter(self._source, self._chars, self.layout, self._engine.count, task)

@@ -163,7 +163,7 @@ class Compressor:
     def prepare(self, context: Context, *, kind: Kind | None = None) -> Prepared:
         """Split and encode a context now, to compress it for many queries."""
         prepared = Prepared(self._engine, context, kind)
-        prepared._analyse()
+        prepared._analyse().settle()
         return prepared
 
     def count(self, text: str) -> int:

@@ -3,12 +3,13 @@
 import numpy as np
 
 from submax.account import Account, Untouched
-from submax.analysis import Analysis, analyse
+from submax.analysis import Analysis
 from submax.document import Context, as_documents
 from submax.engine import Engine
 from submax.errors import InputError
+from submax.fitting.drafts import Drafter
 from submax.fitting.fit import best_is_oversized_record, fit
-from submax.jit import Bools
+from submax.jit import Bools, Doubles
 from submax.options import Every, Kind, check_choice, check_size, may_fit, resolve_budget
 from submax.result import KeptDocument, Result
 from submax.text.source import join
@@ -30,7 +31,8 @@ class Prepared:
     def original_tokens(self) -> int:
         """The tokens of the uncompressed context."""
         if self._tokens is None:
-            (self._tokens,) = self._engine.count([self._source.text])
+            analysis = self._analysis
+            self._tokens = analysis.settle()[0] if analysis else self._engine.count([self._source.text])[0]
         return self._tokens
 
     def compress(
@@ -47,15 +49,15 @@ class Prepared:
             raise InputError(
                 f"the query must be a string or None, not {type(query).__name__}: name ratio= and budget="
             )
-        rules = as_patterns(keep)
-        if self._source.text and not may_fit(len(self._source.text), ratio, budget):
-            self._analyse()  # which counts the input meanwhile
+        rules, asked, scores = as_patterns(keep), (query or "").strip(), None
+        if not may_fit(len(self._source.text), ratio, budget):
+            scores = self._score(asked)  # while the input is counted
         budget = resolve_budget(self.original_tokens, ratio, budget)
         if self.original_tokens <= budget:
             return self._unchanged(budget)
-        if not len(self._analyse().layout.pieces):
-            return Result("", 0, self.original_tokens, budget, (), ("the input is only white space",), list)
-        return self._compress((query or "").strip(), budget, rules)
+        if scores := scores or self._score(asked):
+            return self._compress(asked, *scores, budget, rules)
+        return Result("", 0, self.original_tokens, budget, (), ("the input is only white space",), list)
 
     def required_tokens(self, keep: Keep) -> int:
         """The tokens of an output with only what `keep` matches, or 0 if that is nothing."""
@@ -65,33 +67,44 @@ class Prepared:
         drafter = self._analyse().drafter("", np.zeros(len(required)), False, required)
         return min(drafter.least().tokens, self.original_tokens)
 
-    def _analyse(self) -> Analysis:
+    def _analyse(self, for_queries: bool = True) -> Analysis:
         """Input that fits its budget is never analysed, so it needs no model."""
-        if self._analysis is None:
-            self._analysis = analyse(self._engine, self._source, self._kind, self._tokens)
-            self._tokens = self._analysis.tokens
+        self._analysis = self._analysis or Analysis(
+            self._engine, self._source, self._kind, tokens=self._tokens, for_queries=for_queries
+        )
         return self._analysis
 
-    def _compress(self, asked: str, budget: int, rules: list[Rule]) -> Result:
+    def _score(self, asked: str) -> tuple[Doubles, bool] | None:
+        """None if there is nothing but white space."""
+        if self._source.text and len((analysis := self._analyse(bool(asked))).layout.pieces):
+            return analysis.score(asked)
+        return None
+
+    def _compress(
+        self, asked: str, relevance: Doubles, matched: bool, budget: int, rules: list[Rule]
+    ) -> Result:
+        analysis, original = self._analyse(), self.original_tokens
         warnings: list[str] = []
-        analysis, required = self._analyse(), self._required(rules, warnings)
-        relevance, matched = analysis.score(asked)
+        drafter = analysis.drafter(asked, relevance, matched, self._required(rules, warnings))
         if (asked or analysis.layout.query) and not matched:
             warnings.append("the query shares no word with the context")
-        drafter = analysis.drafter(asked, relevance, matched, required)
         if best_is_oversized_record(drafter, budget):
-            analysis = analyse(self._engine, self._source, self._kind, analysis.tokens, drafter.task.best)
-            nothing = np.zeros(len(analysis.layout.pieces), np.bool_)
-            drafter = analysis.drafter(asked, *analysis.score(asked), nothing)
+            drafter = self._with_loose_record(asked, drafter.task.best)
             warnings.append("a record was split to fit the budget")
 
-        (text, documents), tokens, packing, cut = fit(drafter, budget, self._engine.solver, analysis.tokens)
+        (text, documents), tokens, packing, cut = fit(drafter, budget, self._engine.solver, original)
         if cut >= 0:
             warnings.append("a sentence was cut short to fit the budget")
         if len(pins := drafter.task.pins) and not packing.shown[pins].all():
             warnings.append("part of the instruction or question did not fit the budget")
         account = Account(self._source, drafter.layout, drafter.task, packing, cut)
-        return Result(text, tokens, analysis.tokens, budget, documents, tuple(warnings), account)
+        return Result(text, tokens, original, budget, documents, tuple(warnings), account)
+
+    def _with_loose_record(self, asked: str, record: int) -> Drafter:
+        loose = Analysis(
+            self._engine, self._source, self._kind, tokens=self._tokens, for_queries=True, loose_record=record
+        )
+        return loose.drafter(asked, *loose.score(asked), np.zeros(len(loose.layout.pieces), np.bool_))
 
     def _required(self, rules: list[Rule], warnings: list[str]) -> Bools:
         pieces = self._analyse().layout.pieces

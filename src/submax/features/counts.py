@@ -1,81 +1,90 @@
-"""The tokens of each piece and, from the same pass wherever pieces meet at seams, of the whole text."""
+"""The tokens of a text and of each of its pieces, mostly from one pass.
+
+Counting starts before the pieces are known, on the stretches between seams. Those add up to the whole
+text, and to any piece that starts and ends at one. Only the other pieces are counted by themselves.
+"""
 
 from collections.abc import Callable
 from functools import partial
-from itertools import chain, compress, pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
-from submax.jit import Bools, Chars, Ints, builder, empty, index, step, zeros
+from submax.jit import Chars, Ints, builder, empty, index
 from submax.text.background import soon
-from submax.text.reader import skip_back
-from submax.text.seams import PUNCTUATION, is_seam
+from submax.text.seams import edge_between, sentence_seams
 from submax.text.tokens import Counter, is_built_in
 from submax.units.pieces import Pieces
 
 _WORTH_A_THREAD = 12_000
 """Characters. For less, handing over takes as long as counting."""
 _SHARES = 4
-_SPACE = ord(" ")
 
 
-def count_soon(
-    count: Counter, text: str, chars: Chars, pieces: Pieces, total: int | None
-) -> Callable[[], tuple[Ints, int]]:
-    """Start to count. What is returned gives the tokens by piece, and their `total` if that is unknown."""
-    built_in = is_built_in(count)
-    spans, add_up = _spans(chars, pieces, built_in, total is None)
-    if built_in and len(text) >= _WORTH_A_THREAD:
-        cuts = [len(spans) * share // _SHARES for share in range(_SHARES + 1)]
-        jobs = [soon(partial(_count, count, text, spans[first:last])) for first, last in pairwise(cuts)]
-    else:
-        jobs = [partial(_count, count, text, spans)]
+class Counts:
+    """A long text is counted on a second core, while the first goes on."""
 
-    def finish() -> tuple[Ints, int]:
-        shares = [job() for job in reversed(jobs)]  # from the back, to meet the second core halfway
-        counts = list(chain.from_iterable(reversed(shares)))
-        return np.array(counts[: len(pieces)], np.int32), total or sum(compress(counts, add_up.data))
+    def __init__(self, count: Counter, text: str, chars: Chars, total: int | None) -> None:
+        self._count, self._text, self._chars, self._total = count, text, chars, total
+        if is_built_in(count):
+            self._seams = sentence_seams(chars)
+        else:
+            self._seams = np.array([0, len(text)] if total is None else [0], np.int32)
+        self._stretches = self._start(self._seams[:-1], self._seams[1:], _SHARES)
 
-    return finish
+    def divide(self, pieces: Pieces) -> None:
+        self._places, starts, ends = _place(self._chars, pieces, self._seams)
+        self._others = self._start(starts, ends, 1)
 
+    def finish(self) -> tuple[int, Ints]:
+        """The tokens of the whole, and of each piece."""
+        others, stretches = self._others(), self._stretches()
+        tokens = _add_up(np.array(stretches + others, np.int32), self._places)
+        return sum(stretches) if self._total is None else self._total, tokens
 
-def _count(count: Counter, text: str, spans: Ints) -> list[int]:
-    edges = iter(spans.ravel().tolist())
-    return count([text[start:end] for start, end in zip(edges, edges, strict=True)])
+    def _start(self, starts: Ints, ends: Ints, shares: int) -> Callable[[], list[int]]:
+        if not len(starts):
+            return list
+        if len(self._text) < _WORTH_A_THREAD or not is_built_in(self._count):
+            return partial(self._count_spans, starts, ends)
+        cuts = pairwise(len(starts) * share // shares for share in range(shares + 1))
+        jobs = [soon(partial(self._count_spans, starts[a:b], ends[a:b])) for a, b in cuts if a < b]
+        # From the back, to meet the second core halfway.
+        return lambda: list(chain.from_iterable(reversed([job() for job in reversed(jobs)])))
+
+    def _count_spans(self, starts: Ints, ends: Ints) -> list[int]:
+        text = self._text
+        return self._count(
+            [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        )
 
 
 @builder
-def _spans(text: Chars, pieces: Pieces, has_seams: bool, for_total: bool) -> tuple[Ints, Bools]:
-    """What to count, and which of those counts add up to the total.
-
-    First comes each piece with its white space. Then come the runs of pieces that no seam divides.
-    """
+def _place(text: Chars, pieces: Pieces, seams: Ints) -> tuple[Ints, Ints, Ints]:
+    """Each piece's range among the counts, and the starts and ends of those that must be counted alone."""
     n = len(pieces)
-    spans, add_up = empty((2 * n + 1, 2), np.int32), zeros(2 * n + 1, np.bool_)
-    size, start, run_start, run_length = n, 0, 0, 0
-    for piece in range(max(n, 1)):
-        end = max(start, _edge(text, pieces, piece + 1))
-        spans[piece, 0], spans[piece, 1] = start, end
-        start, run_length = end, run_length + 1
-        if for_total and (piece + 1 >= n or (has_seams and is_seam(text, end))):
-            if run_length == 1 and n:
-                add_up[piece] = True
-            else:
-                spans[size, 0], spans[size, 1], add_up[size] = run_start, end, True
-                size += 1
-            run_start, run_length = end, 0
-    return spans[:size], add_up
+    places, starts, ends = empty((n, 2), np.int32), empty(n, np.int32), empty(n, np.int32)
+    start = first = others = 0
+    for piece in range(n):
+        end, last = len(text), first
+        if piece + 1 < n:
+            end = max(start, edge_between(text, index(pieces[piece].end), index(pieces[piece + 1].start)))
+        while last + 1 < len(seams) and seams[last] < end:
+            last += 1
+        if seams[first] == start and seams[last] == end:
+            places[piece, 0], places[piece, 1] = first, last
+        else:
+            places[piece, 0], places[piece, 1] = len(seams) - 1 + others, len(seams) + others
+            starts[others], ends[others], others = start, end, others + 1
+        start, first = end, last
+    return places, starts[:others], ends[:others]
 
 
-@step
-def _edge(text: Chars, pieces: Pieces, piece: int) -> int:
-    """Where a piece's tokens start: at a seam just before it, or else with the space before it."""
-    if piece >= len(pieces):
-        return len(text)
-    start, previous = index(pieces[piece].start), pieces[piece - 1]
-    start -= start > 0 and text[start - 1] == _SPACE
-    for at in range(start, previous.end - 1, -1):
-        if is_seam(text, at):
-            return at
-    stop = skip_back(text, index(previous.start), index(previous.end), PUNCTUATION)
-    return stop if start - stop <= 3 and text[stop - 1] > 0x3000 and is_seam(text, stop) else start
+@builder
+def _add_up(counts: Ints, places: Ints) -> Ints:
+    tokens = empty(len(places), np.int32)
+    for piece in range(len(places)):
+        tokens[piece] = 0
+        for at in range(places[piece, 0], places[piece, 1]):
+            tokens[piece] += counts[at]
+    return tokens

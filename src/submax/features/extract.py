@@ -28,7 +28,9 @@ class Features(NamedTuple):
 
 
 @builder
-def extract(text: Chars, pieces: Pieces, model: StaticVectors, directions: Floats) -> Sealed[Features]:
+def extract(
+    text: Chars, pieces: Pieces, model: StaticVectors, directions: Floats, for_queries: bool
+) -> Sealed[Features]:
     """With no `directions` from a sentence encoder, they are made from the terms' vectors."""
     units = empty(len(pieces), np.bool_)
     _find_units(pieces, units)
@@ -43,7 +45,7 @@ def extract(text: Chars, pieces: Pieces, model: StaticVectors, directions: Float
         term_vectors=vectors,
         directions=directions if len(directions) else piece_vectors(terms, vectors),
         repeats=find_repeats(text, pieces, words, terms),
-        passages=find_passages(text, pieces, words, terms),
+        passages=find_passages(text, pieces, words, terms, for_queries),
     )
     return Sealed(features)
 

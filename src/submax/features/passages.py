@@ -45,7 +45,8 @@ class _Rivals(NamedTuple):
 
 
 @builder
-def find_passages(text: Chars, pieces: Pieces, words: Words, terms: Terms) -> Passages:
+def find_passages(text: Chars, pieces: Pieces, words: Words, terms: Terms, linked: bool) -> Passages:
+    """Only a query needs them `linked`. Otherwise they have no subjects, and nothing mentions them."""
     n, distinct = len(pieces), term_count(terms)
     of_piece, offsets, labels = empty(n, np.int32), empty(n + 1, np.int32), empty(n, np.int32)
     count = _cut(pieces, of_piece, offsets, labels)
@@ -60,10 +61,11 @@ def find_passages(text: Chars, pieces: Pieces, words: Words, terms: Terms) -> Pa
         mentioned=empty((n, MENTIONS), np.int32),
         strengths=zeros((n, MENTIONS), np.float32),
     )
-    shape = distinct, _MOST_RIVALS
-    rivals = _Rivals(zeros(distinct, np.int32), empty(shape, np.int32), empty(shape, np.float32))
-    _link(text, pieces, words, terms, passages, rivals, zeros(count, np.float32))
-    _count_holders(terms, passages, zeros(distinct, np.int32))
+    if linked:
+        shape = distinct, _MOST_RIVALS
+        rivals = _Rivals(zeros(distinct, np.int32), empty(shape, np.int32), empty(shape, np.float32))
+        _link(text, pieces, words, terms, passages, rivals, zeros(count, np.float32))
+        _count_holders(terms, passages, zeros(distinct, np.int32))
     return passages
 
 

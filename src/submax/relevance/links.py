@@ -53,16 +53,19 @@ def follow_links(
 
 
 @step
-def _offer(leaders: _Leaders, key: int, score: float, passage: int) -> None:
-    if leaders.passage[key] != passage:
-        leaders.runner_up[key] = max(leaders.runner_up[key], min(score, leaders.best[key]))
-    if score > leaders.best[key]:
-        leaders.best[key], leaders.passage[key] = score, passage
+def _offer(leaders: _Leaders, key: int, score: np.float32, passage: int) -> None:
+    best, rival = leaders.best[key], leaders.passage[key] != passage
+    leaders.runner_up[key] = max(leaders.runner_up[key], min(score, best) * np.float32(rival))
+    leaders.best[key] = max(score, best)
+    leaders.passage[key] += (score > best) * (
+        passage - leaders.passage[key]
+    )  # a branch would often be missed
 
 
 @step
-def _elsewhere(leaders: _Leaders, key: int, passage: int) -> float:
-    return float(leaders.runner_up[key] if leaders.passage[key] == passage else leaders.best[key])
+def _elsewhere(leaders: _Leaders, key: int, passage: int) -> np.float32:
+    best, runner_up = leaders.best[key], leaders.runner_up[key]
+    return np.float32(runner_up if leaders.passage[key] == passage else best)
 
 
 @step
@@ -90,16 +93,13 @@ def _follow_mentions(
 def _share_terms(
     terms: Terms, passages: Passages, query: Query, holders: _Leaders, signals: Signals, piece: int
 ) -> None:
-    best = names = words = 0.0
+    best = names = words = np.float32(0)
     for term in row(terms.bags, piece):
-        if passages.holders[term] > 1 and not query.exact[term]:
-            heat = _elsewhere(holders, index(term), index(passages.of_piece[piece])) ** 2 / (
-                passages.holders[term] - 1
-            )
-            if terms.traits[term] & NAME:
-                best, names = max(best, heat), names + heat
-            else:
-                words += heat
+        others = np.float32(passages.holders[term] - 1)
+        chance = _elsewhere(holders, index(term), index(passages.of_piece[piece]))
+        heat = chance * chance / max(others, np.float32(1)) * np.float32(query.exact[term] == 0)
+        named = heat * np.float32(terms.traits[term] & NAME != 0)
+        best, names, words = max(best, named), names + named, words + (heat - named)
     out = signals[piece]
     out.shared_name, out.shared_names, out.shared_words = (
         math.sqrt(best),
@@ -135,7 +135,7 @@ def _follow(
 ) -> None:
     likeliest = np.float32(1e-9)
     for piece in range(len(signals)):
-        chance, passage = float(signals[piece].chance), index(passages.of_piece[piece])
+        chance, passage = signals[piece].chance, index(passages.of_piece[piece])
         by.chance[passage] += chance * chance
         likeliest = max(likeliest, by.chance[passage])
         for term in row(terms.bags, piece):

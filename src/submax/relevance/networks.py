@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from submax.jit import Bools, Floats, builder, constant, empty, step
-from submax.linear import multiply, padded, rectified_dot
+from submax.linear import copy, multiply, padded, rectified_dot
 from submax.relevance.signals import Signals
 
 
@@ -53,7 +53,16 @@ def networks() -> Networks:
 def judge(layers: Layers, signals: Signals, units: Bools) -> Floats:
     """Each piece's logit, which is minus infinity unless it is a unit."""
     logits = empty(len(units), np.float32)
-    _judge(layers, signals.view(np.float32), units, empty(len(layers.output), np.float32), logits)
+    weights = empty(layers.weights.shape, np.float32)  # aligned, as a constant is not
+    for signal in range(len(weights)):
+        copy(weights[signal], layers.weights[signal])
+    _judge(
+        Layers(weights, layers.floors, layers.output),
+        signals.view(np.float32),
+        units,
+        empty(len(layers.output), np.float32),
+        logits,
+    )
     return logits
 
 

@@ -44,11 +44,12 @@ def render(source: Source, chars: Chars, layout: Layout, shown: Bools) -> Render
 def _marks(text: str, pieces: Pieces, runs: Runs) -> list[str]:
     """What stands before each run."""
     marks = [_STYLES[style] for style in runs.styles.tobytes()]
-    if len(runs.unusual):
-        markers = Markers(text, pieces)
-        for run, counted, first, last, above, start, end, below in runs.unusual.tolist():
-            before, after = text[above:start], text[end:below]
-            marks[run] = (
-                markers.mark(Cut(first, last, before, after)) if counted else spaced(ELLIPSIS, before, after)
-            )
+    markers = None
+    for run, counted, first, last, above, start, end, below in runs.unusual.tolist():
+        before, after = text[above:start], text[end:below]
+        if counted:
+            markers = markers or Markers(text, pieces)
+            marks[run] = markers.mark(Cut(first, last, before, after))
+        else:
+            marks[run] = spaced(ELLIPSIS, before, after)
     return marks

@@ -84,7 +84,7 @@ def _project(state: State, z: Floats) -> float:
 @step
 def diversity_gain(objective: Objective, state: State, unit: int) -> float:
     # By the matrix determinant lemma, logdet grows by log(1 + z^T M z).
-    return objective.diversity * math.log1p(_project(state, objective.vectors[unit]))
+    return objective.diversity * math.log(1 + _project(state, objective.vectors[unit]))
 
 
 @step

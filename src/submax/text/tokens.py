@@ -20,6 +20,8 @@ Tokenizer: TypeAlias = "str | Path | Callable[[str], int] | tokenizers.Tokenizer
 Counter = Callable[[list[str]], list[int]]
 
 BUILT_IN = ("o200k_base", "cl100k_base")
+_FEW = 8
+"""So few texts are counted one by one, as a batch starts with twenty system calls."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _HUB_NAME = re.compile(r"[\w.-]+/[\w.-]+")
 
@@ -66,8 +68,8 @@ def is_built_in(count: Counter) -> bool:
 def _count_built_in(name: str, texts: list[str]) -> list[int]:
     counts: list[int]
     try:
-        if len(texts) == 1:  # a batch first asks the system about its cores, for as long as a page takes
-            return [toktok.truncate(texts[0], sys.maxsize, name)[1]]
+        if len(texts) <= _FEW:
+            return [toktok.truncate(text, sys.maxsize, name)[1] for text in texts]
         counts = toktok.batch_count(texts, name, threads=1)
     except UnicodeEncodeError:
         counts = toktok.batch_count(map(encodable, texts), name, threads=1)
