@@ -56,11 +56,19 @@ def rescale(target: Floats, scale: np.float32) -> None:
 
 @step
 def multiply(vector: Floats, matrix: Floats, product: Floats) -> None:
-    """product = vector @ matrix, for a matrix with an even number of rows."""
+    """product = vector @ matrix, for a matrix with an even number of rows.
+
+    It takes two rows and two strips of columns at a time, so that four sums need not wait for each other.
+    """
     rows, width = matrix.shape
-    for j in range(0, width, LANES):
-        even = odd = splat(_ZERO)  # two sums, so that neither waits for the other
+    for left in range(0, width, 2 * LANES):
+        right = min(left + LANES, width - LANES)
+        a = b = c = d = splat(_ZERO)
         for i in range(0, rows, 2):
-            even = multiply_add(splat(vector[i]), load(matrix, i * width + j), even)
-            odd = multiply_add(splat(vector[i + 1]), load(matrix, (i + 1) * width + j), odd)
-        store(product, j, multiply_add(splat(_ONE), even, odd))
+            even, odd, at = splat(vector[i]), splat(vector[i + 1]), i * width
+            a = multiply_add(even, load(matrix, at + left), a)
+            b = multiply_add(odd, load(matrix, at + width + left), b)
+            c = multiply_add(even, load(matrix, at + right), c)
+            d = multiply_add(odd, load(matrix, at + width + right), d)
+        store(product, left, multiply_add(splat(_ONE), a, b))
+        store(product, right, multiply_add(splat(_ONE), c, d))

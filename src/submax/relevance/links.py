@@ -15,6 +15,8 @@ from submax.relevance.direct import Matches
 from submax.relevance.query import Query, mass
 from submax.relevance.signals import Signals
 
+_ZERO = np.float32(0)
+
 
 class _Leaders(NamedTuple):
     """For each key, the two highest scores from different passages, so that a passage can ignore its own."""
@@ -54,18 +56,17 @@ def follow_links(
 
 @step
 def _offer(leaders: _Leaders, key: int, score: np.float32, passage: int) -> None:
-    best, rival = leaders.best[key], leaders.passage[key] != passage
-    leaders.runner_up[key] = max(leaders.runner_up[key], min(score, best) * np.float32(rival))
-    leaders.best[key] = max(score, best)
-    leaders.passage[key] += (score > best) * (
-        passage - leaders.passage[key]
-    )  # a branch would often be missed
+    if score > leaders.runner_up[key]:
+        if leaders.passage[key] != passage:
+            leaders.runner_up[key] = min(score, leaders.best[key])
+        if score > leaders.best[key]:
+            leaders.best[key], leaders.passage[key] = score, passage
 
 
 @step
 def _elsewhere(leaders: _Leaders, key: int, passage: int) -> np.float32:
-    best, runner_up = leaders.best[key], leaders.runner_up[key]
-    return np.float32(runner_up if leaders.passage[key] == passage else best)
+    own = np.float32(leaders.passage[key] == passage)
+    return np.float32(own * leaders.runner_up[key] + (np.float32(1) - own) * leaders.best[key])
 
 
 @step
@@ -90,16 +91,21 @@ def _follow_mentions(
 
 
 @step
-def _share_terms(
-    terms: Terms, passages: Passages, query: Query, holders: _Leaders, signals: Signals, piece: int
-) -> None:
+def _dilute(terms: Terms, passages: Passages, query: Query, holders: _Leaders) -> None:
+    """Turn each term's leading chances into what it passes to one other passage; a name's as negative."""
+    for term in range(len(holders.best)):
+        share = np.float32(query.exact[term] == 0) / np.float32(max(passages.holders[term] - 1, 1))
+        share = -share if terms.traits[term] & NAME else share
+        holders.best[term] *= holders.best[term] * share
+        holders.runner_up[term] *= holders.runner_up[term] * share
+
+
+@step
+def _share_terms(terms: Terms, holders: _Leaders, signals: Signals, piece: int, passage: int) -> None:
     best = names = words = np.float32(0)
     for term in row(terms.bags, piece):
-        others = np.float32(passages.holders[term] - 1)
-        chance = _elsewhere(holders, index(term), index(passages.of_piece[piece]))
-        heat = chance * chance / max(others, np.float32(1)) * np.float32(query.exact[term] == 0)
-        named = heat * np.float32(terms.traits[term] & NAME != 0)
-        best, names, words = max(best, named), names + named, words + (heat - named)
+        heat = _elsewhere(holders, index(term), passage)
+        best, names, words = max(best, -heat), names - min(heat, _ZERO), words + max(heat, _ZERO)
     out = signals[piece]
     out.shared_name, out.shared_names, out.shared_words = (
         math.sqrt(best),
@@ -145,15 +151,15 @@ def _follow(
                 _offer(covered, bit, chance * chance, passage)
     for passage in range(len(by.chance)):
         by.chance[passage] = math.sqrt(by.chance[passage] / likeliest)
+    _dilute(terms, passages, query, holders)
     for piece in range(len(signals)):
+        passage = index(passages.of_piece[piece])
         _follow_mentions(passages, query, matches, signals, by, piece)
-        _share_terms(terms, passages, query, holders, signals, piece)
+        _share_terms(terms, holders, signals, piece, passage)
         left_open = 0.0
         for bit in range(len(query.weights) if matches.titled[piece] else 0):
             if matches.titled[piece] >> bit & 1:
-                left_open += query.weights[bit] * (
-                    1 - _elsewhere(covered, bit, index(passages.of_piece[piece]))
-                )
+                left_open += query.weights[bit] * (1 - _elsewhere(covered, bit, passage))
         signals[piece].open = left_open
     for passage in range(len(by.chance)):
         _gather(passages, signals, by, passage)

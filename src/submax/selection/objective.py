@@ -111,18 +111,23 @@ def look_ahead(objective: Objective, unit: int) -> None:
 
 
 @step
-def add(objective: Objective, state: State, unit: int) -> None:
-    """Add a unit to S."""
+def cover(objective: Objective, state: State, unit: int) -> None:
+    """Add a unit to S in all but `state.inverse`, which takes most of the time."""
     state.chosen[unit] = True
+    state.size[0] += 1
     for term in row(objective.terms, unit):
         state.uncovered[term] = 0.0
     group = objective.groups[unit]
     state.group_best[group] = max(state.group_best[group], objective.relevance[unit])
-    # Sherman-Morrison: M -= (M z)(M z)^T / (1 + z^T M z)
+
+
+@step
+def add(objective: Objective, state: State, unit: int) -> None:
+    """Add a unit to S. By Sherman-Morrison, M -= (M z)(M z)^T / (1 + z^T M z)."""
     shrink = np.float32(1 / (1 + _project(state, objective.vectors[unit])))
     for i in range(len(state.scratch)):
         add_scaled(state.inverse[i], -shrink * state.scratch[i], state.scratch)
-    state.size[0] += 1
+    cover(objective, state, unit)
 
 
 @builder
