@@ -1,5 +1,7 @@
 """The solvers against brute force and a plain reference, on seeded random instances."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from reference import Instance, epsilon_rgm, random_instance, rgm
@@ -43,6 +45,15 @@ def test_exact_lazy_equals_the_full_scan_with_far_fewer_evaluations():
         assert lazy.indices == full.indices
         work += lazy.evaluations, full.evaluations
     assert 10 * work[0] < work[1]
+
+
+def test_step_1_sees_the_true_diversity_at_the_end_of_a_long_path():
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        problem = partial(
+            submax.select, random.uniform(1, 3, 200), 70 + seed, vectors=random.normal(size=(200, 60))
+        )
+        assert problem(solver="lazy").indices == problem(solver="full").indices
 
 
 @pytest.mark.parametrize("solver", ["full", "lazy"])
