@@ -1,6 +1,6 @@
 """A function over a stream of rows: on every core, in order, and in bounded memory.
 
-On short rows most of a call is Python, so threads gain nothing and the work needs processes. But a
+On short rows much of a call is Python, so threads gain little and the work needs processes. But a
 process takes seconds to start. So a job begins on threads, and moves once it has proved long.
 """
 
