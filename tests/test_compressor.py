@@ -1,9 +1,11 @@
 """The library as a caller meets it."""
 
+import gc
 import pickle
 import re
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -213,3 +215,21 @@ def test_the_default_mode_loads_neither_onnx_runtime_nor_torch(handbook):
     program = "import sys, submax; submax.Compressor().warm_up(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert {"onnxruntime", "torch", "tokenizers"}.isdisjoint(modules)
+
+
+def test_required_tokens_is_the_least_budget_that_holds_what_keep_matches(handbook):
+    prepared = submax.Compressor("fast").prepare(handbook)
+    least = prepared.required_tokens("ferry")
+    assert prepared.compress(budget=least, keep="ferry").tokens == least
+    with pytest.raises(submax.BudgetError):
+        prepared.compress(budget=least - 1, keep="ferry")
+    assert prepared.required_tokens("zeppelin") == 0
+
+
+@pytest.mark.parametrize("copies", [1, 20])
+def test_a_call_leaves_nothing_for_the_garbage_collector(handbook, copies):
+    compress = partial(submax.compress, handbook * copies, "ferry", ratio=0.2)
+    compress()
+    gc.collect()
+    compress()
+    assert gc.collect() == 0

@@ -45,18 +45,17 @@ class Counts:
     def _start(self, starts: Ints, ends: Ints, shares: int) -> Callable[[], list[int]]:
         if not len(starts):
             return list
+        count = partial(_count_spans, self._count, self._text)
         if len(self._text) < _WORTH_A_THREAD or not is_built_in(self._count):
-            return partial(self._count_spans, starts, ends)
+            return partial(count, starts, ends)
         cuts = pairwise(len(starts) * share // shares for share in range(shares + 1))
-        jobs = [soon(partial(self._count_spans, starts[a:b], ends[a:b])) for a, b in cuts if a < b]
+        jobs = [soon(partial(count, starts[a:b], ends[a:b])) for a, b in cuts if a < b]
         # From the back, to meet the second core halfway.
         return lambda: list(chain.from_iterable(reversed([job() for job in reversed(jobs)])))
 
-    def _count_spans(self, starts: Ints, ends: Ints) -> list[int]:
-        text = self._text
-        return self._count(
-            [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-        )
+
+def _count_spans(count: Counter, text: str, starts: Ints, ends: Ints) -> list[int]:
+    return count([text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)])
 
 
 @builder

@@ -18,9 +18,8 @@ def fit(drafter: Drafter, budget: int, solver: Solver, original_tokens: int) -> 
     if len(task.required):
         least = drafter.least()
         if least.tokens > budget:
-            raise _too_small(
-                budget, "what `keep` matches", min(least.tokens, original_tokens), ", or keep less"
-            )
+            needed = min(least.tokens, original_tokens)
+            raise _too_small(budget, "what `keep` matches", needed, ", or keep less")
         return search(drafter, budget, solver) or least
     if (draft := search(drafter, budget, solver)) is None:
         return _last_resort(drafter, budget, original_tokens)
@@ -37,9 +36,8 @@ def best_is_oversized_record(drafter: Drafter, budget: int) -> bool:
     if len(task.required) or not in_json(drafter.layout, task.best):
         return False
     record = drafter.only(task.best)
-    return (
-        2 * record.tokens > budget and drafter.draft(record).tokens > budget
-    )  # estimates are never so far off
+    may_be = 2 * record.tokens > budget  # an estimate is never off by half
+    return may_be and drafter.draft(record).tokens > budget
 
 
 def _last_resort(drafter: Drafter, budget: int, original_tokens: int) -> Draft:
