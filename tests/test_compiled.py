@@ -141,3 +141,9 @@ def test_nothing_is_left_to_compile_after_warming_up(mode):
     assert (
         subprocess.check_output([sys.executable, "-c", _AFTER_WARMING, mode, handbook], text=True) == "[]\n"
     )
+
+
+@pytest.mark.parametrize("unit", ["。“\n", "。", "!\n", "a\n\n", "- a\n", "“。"])
+def test_the_densest_pieces_overrun_no_array(unit):
+    result = submax.compress("Hello there\n" + unit * 3000, budget=200, mode="fast")
+    assert 0 < result.tokens <= 200

@@ -233,3 +233,10 @@ def test_a_call_leaves_nothing_for_the_garbage_collector(handbook, copies):
     gc.collect()
     compress()
     assert gc.collect() == 0
+
+
+def test_a_prepared_context_pickles(handbook):
+    prepared = submax.Compressor().prepare(handbook)
+    assert pickle.loads(pickle.dumps(prepared)).compress("ferry", budget=50) == prepared.compress(
+        "ferry", budget=50
+    )

@@ -35,13 +35,14 @@ class Analysis:
         """`tokens` is the source's count, if that is known. A `loose_record` is split into its values."""
         self._engine, self._source, text = engine, source, source.text
         static_soon, self._chars = engine.static_soon(), code_points(text)
-        self._counts: Counts | tuple[int, Costs] = Counts(engine.count, text, self._chars, tokens)
+        counts = Counts(engine.count, text, self._chars, tokens)
         seen = self._chars.copy() if "\\" in text else self._chars  # where splitting undoes JSON's escapes
         self.layout = split(source, seen, kind)
         if loose_record is not None:
             self.layout = loosen_record(text, seen, self.layout, loose_record)
         pieces, self._encodings, directions = self.layout.pieces, None, NO_DIRECTIONS
-        self._counts.divide(pieces)
+        self._counted = counts.by_piece(pieces)
+        self._settled: tuple[int, Costs] | None = None
         if engine.encoder is not None and len(pieces):
             self._encodings = encode(
                 engine.encoder, [in_context(text, pieces, at) for at in range(len(pieces))]
@@ -52,13 +53,13 @@ class Analysis:
 
     def settle(self) -> tuple[int, Costs]:
         """The tokens of the source, and what each piece costs."""
-        if isinstance(self._counts, Counts):
-            total, tokens = self._counts.finish()
-            self._counts = (
+        if self._settled is None:
+            total, tokens = self._counted()
+            self._settled = (
                 total,
                 costs_of(self.layout.pieces, self.layout.ties, tokens, self._engine.marker_tokens),
             )
-        return self._counts
+        return self._settled
 
     def score(self, asked: str) -> tuple[Doubles, bool]:
         """Each piece's relevance to what was `asked`, or else to the text's own question, if it has one."""

@@ -27,6 +27,14 @@ class Prepared:
         self._source = join(as_documents(context))
         self._tokens: int | None = None if self._source.text else 0
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_analysis": None}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """Compiled code's own arrays cannot be pickled, so a copy works them out again."""
+        vars(self).update(state)
+        self._analyse().settle()
+
     @property
     def original_tokens(self) -> int:
         """The tokens of the uncompressed context."""
@@ -68,7 +76,10 @@ class Prepared:
         return min(drafter.least().tokens, self.original_tokens)
 
     def _analyse(self, for_queries: bool = True) -> Analysis:
-        """Input that fits its budget is never analysed, so it needs no model."""
+        """Input that fits its budget is never analysed, so it needs no model.
+
+        The first call decides `for_queries`. It is false only in a lone `Compressor.compress` with no query.
+        """
         self._analysis = self._analysis or Analysis(
             self._engine, self._source, self._kind, tokens=self._tokens, for_queries=for_queries
         )

@@ -10,7 +10,7 @@ import pytest
 from chats import NEEDLE, QUESTION, completions, prose, result_of
 from promises import count
 
-from submax import compress_messages
+from submax import Compressor, compress_messages
 from submax.chat.notice import NOTICE
 
 FARES = [{"flight": f"SK{n:03}", "price": 90 + n * 37 % 400, "seats": n % 9} for n in range(400)]
@@ -22,11 +22,14 @@ DIFF = "".join(
     f"--- a/f{n}.py\n+++ b/f{n}.py\n@@ -1,2 +1,2 @@\n import os\n-size = {n}\n+size = {n + 1}\n"
     for n in range(150)
 )
+SCRIPT = "#!/bin/sh\n" + "".join(f"echo Now we are at step {n} of the long install\n" for n in range(400))
 RECORDS = {
     "json": json.dumps(FARES),
     "json in an object": json.dumps({"fares": FARES}, indent=2),
     "json lines": "\n".join(map(json.dumps, FARES)),
     "csv": "\n".join(["flight,price,seats", *ROWS]),
+    "csv with padded fields": '"name"," note"\n'
+    + "".join(f'"item {n}"," a short note"\n' for n in range(400)),
     "table": "\n".join(f"|{row.replace(',', '|')}|" for row in ["flight,price,seats", "---,---,---", *ROWS]),
 }
 
@@ -44,10 +47,26 @@ def test_records_stay_unless_their_tool_is_widened(text):
     assert dropped.count(NOTICE) == 1
 
 
-@pytest.mark.parametrize("text", [CODE, DIFF, f"```python\n{CODE}```"], ids=["code", "diff", "fenced"])
+@pytest.mark.parametrize(
+    "text", [CODE, DIFF, f"```python\n{CODE}```", SCRIPT], ids=["code", "diff", "fenced", "script"]
+)
 def test_code_stays_unless_its_tool_is_widened(text):
     assert through(text) == through(text, cut_code="other", drop_records=True) == text
     assert count(through(text, cut_code="tool", budget=500)) <= 500
+
+
+def test_long_imports_between_paragraphs_stay():
+    imports = "".join(
+        f"import org.springframework.boot.autoconfigure.web.servlet.{name}Configuration;\n"
+        for name in "ABCDE"
+    )
+    assert imports in through(f"{prose()}\n\n{imports}\n{prose(seed=1)}")
+
+
+@pytest.mark.parametrize("options", [{"ratio": 1}, {"budget": 100_000}, {"floor": 100_000}])
+def test_a_block_that_may_stay_whole_needs_no_model(options, tmp_path):
+    text = prose()
+    assert through(text, threshold=50, compressor=Compressor(model=tmp_path), **options) == text
 
 
 def test_json_still_parses_when_records_are_dropped():

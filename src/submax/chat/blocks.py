@@ -17,8 +17,6 @@ from submax.prepared import Prepared
 from submax.rendering.markers import ELLIPSIS
 from submax.result import Result
 
-_BULKY = 6
-"""A block with this many characters for each token of the threshold is all but sure to be over it."""
 _FULL = 0.95
 """Units are whole, so a block that reaches this share of its allowance has filled it."""
 
@@ -36,7 +34,7 @@ class Block(NamedTuple):
 def compress_block(block: Block, compressor: Compressor, policy: Policy) -> Outcome:
     framed = untagged(block.text) if block.tool or policy.cut_user_text else tagged(block.text)
     prepared = None
-    if not block.whole and framed.bodies == [block.text] and len(block.text) > _BULKY * policy.threshold:
+    if not block.whole and framed.bodies == [block.text] and policy.surely_cuts(len(block.text)):
         prepared = compressor.prepare(block.text)  # which counts it on the way
     tokens = prepared.original_tokens if prepared else compressor.count(block.text)
     whole = Outcome(None, tokens, tokens)

@@ -21,7 +21,7 @@ _LOG_LINE = re.compile(
 )
 _TIME = re.compile(r":\d\d:")
 _CELL_EDGES = (
-    re.compile(r"""[|,;\t](?:(?<=\|)|(?<=[,;])(?!"\s)[!-~]|(?<=[^\s.:?!]\t)\S).*"""),
+    re.compile(r"""[|,;\t](?:(?<=\|)|(?<=[,;])[!-~]|(?<=[^\s.:?!]\t)\S).*"""),
     re.compile(r"  (?<=[^\s.:?!]  ) *+\S.*"),
 )
 _FIRST_CELL = 62

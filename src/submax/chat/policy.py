@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral
 
 from submax.errors import InputError
-from submax.options import DEFAULT_RATIO, check_size
+from submax.options import DEFAULT_RATIO, check_size, may_fit
 
 DEFAULT_THRESHOLD = 2000
 _LEAST_SAVING = 0.05
@@ -44,6 +44,11 @@ class Policy:
         if self.budget is not None:
             return 0
         return self.threshold if self.floor is None else self.floor
+
+    def surely_cuts(self, characters: int) -> bool:
+        """Whether a block of this size is all but sure to be over its threshold and its allowance."""
+        tokens = max(self.threshold, self.least_tokens, self.budget or 1)
+        return self.ratio != 1 and not may_fit(characters, None, tokens)
 
     def allowance(self, tokens: int, fixed: int = 0) -> int:
         """The most tokens that a block of `tokens` may keep, `fixed` of which must stay.

@@ -32,14 +32,14 @@ class Counts:
             self._seams = np.array([0, len(text)] if total is None else [0], np.int32)
         self._stretches = self._start(self._seams[:-1], self._seams[1:], _SHARES)
 
-    def divide(self, pieces: Pieces) -> None:
-        self._places, starts, ends = _place(self._chars, pieces, self._seams)
-        self._others = self._start(starts, ends, 1)
+    def by_piece(self, pieces: Pieces) -> Callable[[], tuple[int, Ints]]:
+        """What is returned waits for the tokens of the whole, and of each piece."""
+        places, starts, ends = _place(self._chars, pieces, self._seams)
+        return partial(self._finish, places, self._start(starts, ends, 1))
 
-    def finish(self) -> tuple[int, Ints]:
-        """The tokens of the whole, and of each piece."""
-        others, stretches = self._others(), self._stretches()
-        tokens = _add_up(np.array(stretches + others, np.int32), self._places)
+    def _finish(self, places: Ints, count_others: Callable[[], list[int]]) -> tuple[int, Ints]:
+        others, stretches = count_others(), self._stretches()
+        tokens = _add_up(np.array(stretches + others, np.int32), places)
         return sum(stretches) if self._total is None else self._total, tokens
 
     def _start(self, starts: Ints, ends: Ints, shares: int) -> Callable[[], list[int]]:

@@ -39,6 +39,7 @@ def as_layers(network: Network) -> Layers:
     """The linear part is one more hidden unit, which has no floor."""
     linear, hidden, biases, output = (np.array(part, np.float32) for part in network)
     weights = np.vstack((linear, hidden)).T
+    assert len(weights) % 2 == 0, "`multiply` takes signals in pairs"
     return Layers(padded(weights), padded(np.append(-np.inf, -biases)), padded(np.append(1, output)))
 
 

@@ -26,7 +26,10 @@ def pose(
     least_pin: int,
     matched: bool,
 ) -> Task:
-    """Only a query that `matched` can tell one repeat of a log line from another."""
+    """`relevance` is scaled in place.
+
+    Only a query that `matched` can tell one repeat of a log line from the next.
+    """
     features = sealed.contents
     pieces, n = features.pieces, len(relevance)
     candidates, pinned = empty(n, np.bool_), empty(n, np.bool_)

@@ -15,7 +15,7 @@ _SENTENCE, _LABEL = Role.SENTENCE.value, Role.LABEL.value
 @builder
 def expand(text: Chars, blocks: Pieces) -> tuple[Pieces, Ints]:
     """The pieces of `blocks`, and the first piece of each block, with the number of pieces at the end."""
-    room = empty(len(text) // 2 + len(blocks), PIECE)  # untouched memory costs nothing
+    room = empty(len(text) + len(blocks), PIECE)  # a piece may be one character; untouched memory is free
     firsts = empty(len(blocks) + 1, np.int32)
     _expand(text, blocks, room, firsts)
     pieces = empty(index(firsts[-1]), PIECE)

@@ -20,8 +20,8 @@ from submax.units.sentences import starts_list_item
 
 _BLANK, _PLAIN, _DENSE, _CUE, _DENSE_CUE, _FENCE, _PAGE = b" pdcCfP"
 _HASH, _DASH, _QUOTE, _EQUALS, _BAR, _TICK, _TILDE, _COMMA, _COLON, _TAB, _LINE_FEED = b"#->=|`~,:\t\n"
-_WIDE_COLON, _PAREN, _CLOSE_PAREN, _DOUBLE_QUOTE, _SEMICOLON = map(ord, '：()";')
-_PAGE_PREFIX, _RULE, _CODE_STARTS, _CODE_ENDS = map(tuple, (b"[Page ", b"-=_*|: ", b"{#/@", b"{}(["))
+_WIDE_COLON, _PAREN, _CLOSE_PAREN, _DOUBLE_QUOTE = map(ord, '：()"')
+_PAGE_PREFIX, _RULE, _CODE_STARTS, _CODE_ENDS = map(tuple, (b"[Page ", b"-=_*|: ", b"{#/@", b"{}([;"))
 _LONGEST_LABEL, _SAMPLE, _SHORT, _FULL = 64, 160, 40, 55
 
 
@@ -99,7 +99,7 @@ def _oddness(text: Chars, at: int, end: int) -> int:
 
 @step
 def _texture(text: Chars, start: int, end: int, indent: int, wrapped: bool) -> int:
-    """`wrapped` is whether the line above is a full line of prose, so that this one may be its tail."""
+    """`wrapped` is whether the line above is full and its sentence goes on, perhaps to a short tail."""
     sample, first, last = min(end, start + _SAMPLE), text[start], text[end - 1]
     oddness, cue = index(has(text, start, TECHNICAL)), False
     at = seek_rare(text, start + 1, sample, TECHNICAL | PAUSE)
@@ -108,7 +108,6 @@ def _texture(text: Chars, start: int, end: int, indent: int, wrapped: bool) -> i
         cue |= text[at] in (_COLON, _WIDE_COLON) and at - start < _LONGEST_LABEL
         at = seek_rare(text, at + 1, sample, TECHNICAL | PAUSE)
     dense = 8 * oddness > sample - start or indent >= 4 or first in _CODE_STARTS or last in _CODE_ENDS
-    dense |= last == _SEMICOLON and (oddness > 1 or end - start < _FULL)
     dense |= indent > 0 and first == _DOUBLE_QUOTE
     if end - start < _SHORT and not wrapped:
         dense |= has(text, start, LOWER) and not (has(text, end - 1, STOP) or last == _COMMA)
@@ -131,5 +130,6 @@ def _survey(text: Chars, at: int, end: int, shapes: bytearray, edges: memoryview
             indent *= 4 if text[at] == _TAB else 1
             shape = _markup(text, start, stop, indent) or _texture(text, start, stop, indent, wrapped)
         shapes[line], edges[line], edges[count + line], edges[2 * count + line] = shape, start, stop, indent
-        wrapped = shape in (_PLAIN, _CUE) and stop - start > _FULL and text[stop - 1] != _COLON
+        wrapped = shape in (_PLAIN, _CUE) and stop - start > _FULL
+        wrapped = wrapped and not has(text, stop - 1, STOP) and text[stop - 1] != _COLON
         at = line_end + 1

@@ -13,7 +13,7 @@ from submax.units.pieces import Gap, Role
 _DELIMITERS = "\t,;|"
 _TITLE_ROWS, _SAMPLE_ROWS, _SAMPLE = 5, 16, 100_000
 _LONGEST_TITLE = 200
-_DELIMITED = re.compile(r"""[\t,;|](?:(?<=\t)|[^\s”’"]|"\S| \w+, \w+(?:, \w+)*+\r?\n)""")
+_DELIMITED = re.compile(r"""[\t,;|](?:(?<=\t)|[^\s”’"]|"\S|(?<=".)"| \w+, \w+(?:, \w+)*+\r?\n)""")
 _THOUSANDS = re.compile(r"[^\W\d] \D?\d+,\d{3}\b")
 _NAME = re.compile(r'(?:[^(){}="。，]|\([^()]*\)){1,80}')
 
