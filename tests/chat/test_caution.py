@@ -10,7 +10,7 @@ import pytest
 from chats import NEEDLE, QUESTION, completions, prose, result_of
 from promises import count
 
-from submax import Compressor, compress_messages
+from submax import Compressor, Every, compress_messages
 from submax.chat.notice import NOTICE
 
 FARES = [{"flight": f"SK{n:03}", "price": 90 + n * 37 % 400, "seats": n % 9} for n in range(400)]
@@ -60,7 +60,9 @@ def test_long_imports_between_paragraphs_stay():
         f"import org.springframework.boot.autoconfigure.web.servlet.{name}Configuration;\n"
         for name in "ABCDE"
     )
-    assert imports in through(f"{prose()}\n\n{imports}\n{prose(seed=1)}")
+    text = f"{prose()}\n\n{imports}\n{prose(seed=1)}"
+    assert imports in through(text)
+    assert Compressor("fast").prepare(text).required_tokens(Every.CODE) >= count(imports)
 
 
 @pytest.mark.parametrize("options", [{"ratio": 1}, {"budget": 100_000}, {"floor": 100_000}])
