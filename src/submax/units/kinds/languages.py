@@ -32,7 +32,7 @@ _VOTERS: tuple[Kind, ...] = ("python", "go", "rust", "java", "javascript")
 _SAMPLE = 20_000
 _DOCSTRING = r"""[rub]?"{3}(?s:.*?)(?:"{3}|\Z)|[rub]?'{3}(?s:.*?)(?:'{3}|\Z)"""
 _COMMENT = r"#(?!include|define).*|//.*|-- .*|/\*(?s:.*?)(?:\*/|\Z)"
-_SHEBANG = re.compile(r"\ufeff?#! ?/(?:.*\b(?P<voted>python|node|deno))?")
+_SHEBANG = re.compile(r"\ufeff?#! ?/")
 _STRING_LINE = r'"[^"\n]*+"(?=\r?\n)'
 _PREAMBLE = re.compile(rf"(?:[\s\ufeff]++|{_COMMENT}|{_DOCSTRING}|{_STRING_LINE})*+")
 _NOT_CODE = re.compile(rf"(?m)^[ \t]*+(?:{_COMMENT})|{_DOCSTRING}")
@@ -77,10 +77,8 @@ def recognise_code(text: str, start: int, end: int) -> Kind | None:
     doubts = 9 * votes["prose"] + 2 * votes["other"] + votes["indented"] // 2
     if votes["fence"] or last_lines(text, start, end)[-1].startswith("```"):
         return None
-    if shebang := _SHEBANG.match(text, start, end):
-        return _winner(votes) if shebang["voted"] else "code"
     sure = code + 2 * marked >= max(3, doubts) or marked > 2 + 4 * votes["prose"]
-    return _winner(votes) if sure else None
+    return _winner(votes) if sure else "code" if _SHEBANG.match(text, start, end) else None
 
 
 def guess_language(text: str) -> Kind:
