@@ -147,3 +147,9 @@ def test_nothing_is_left_to_compile_after_warming_up(mode):
 def test_the_densest_pieces_overrun_no_array(unit):
     result = submax.compress("Hello there\n" + unit * 3000, budget=200, mode="fast")
     assert 0 < result.tokens <= 200
+
+
+def test_a_chinese_sentence_pays_for_its_own_full_stop():
+    compressor = submax.Compressor("fast")
+    units = compressor.compress("北京是中国的首都。它有很多名胜古迹。上海在东边。", budget=12).explain()
+    assert [unit.tokens for unit in units] == [compressor.count(unit.text) for unit in units]

@@ -60,9 +60,12 @@ def _count_spans(count: Counter, text: str, starts: Ints, ends: Ints) -> list[in
 
 @builder
 def _place(text: Chars, pieces: Pieces, seams: Ints) -> tuple[Ints, Ints, Ints]:
-    """Each piece's range among the counts, and the starts and ends of those that must be counted alone."""
+    """Each piece's place among the counts, and the starts and ends of those that must be counted alone.
+
+    A place is a range, and whether the piece's full stop lies past it, as the seam in Chinese is before that.
+    """
     n = len(pieces)
-    places, starts, ends = empty((n, 2), np.int32), empty(n, np.int32), empty(n, np.int32)
+    places, starts, ends = empty((n, 3), np.int32), empty(n, np.int32), empty(n, np.int32)
     start = first = others = 0
     for piece in range(n):
         end, last = len(text), first
@@ -75,7 +78,7 @@ def _place(text: Chars, pieces: Pieces, seams: Ints) -> tuple[Ints, Ints, Ints]:
         else:
             places[piece, 0], places[piece, 1] = len(seams) - 1 + others, len(seams) + others
             starts[others], ends[others], others = start, end, others + 1
-        start, first = end, last
+        places[piece, 2], start, first = end < pieces[piece].end, end, last
     return places, starts[:others], ends[:others]
 
 
@@ -83,7 +86,7 @@ def _place(text: Chars, pieces: Pieces, seams: Ints) -> tuple[Ints, Ints, Ints]:
 def _add_up(counts: Ints, places: Ints) -> Ints:
     tokens = empty(len(places), np.int32)
     for piece in range(len(places)):
-        tokens[piece] = 0
+        tokens[piece] = places[piece, 2] - (places[piece - 1, 2] if piece else 0)
         for at in range(places[piece, 0], places[piece, 1]):
             tokens[piece] += counts[at]
     return tokens
