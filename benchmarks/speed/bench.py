@@ -6,13 +6,14 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from functools import cached_property
+from itertools import product
 from statistics import median
 from typing import NamedTuple, TypeVar
 
 from benchmarks.speed import texts
 from benchmarks.speed.texts import Sample
 from benchmarks.systems import MODES, PEERS
-from benchmarks.systems.process import Worker
+from benchmarks.systems.process import Reply, Worker
 from submax.evaluation.report import markdown
 
 T = TypeVar("T")
@@ -21,6 +22,7 @@ RATIO = 0.2
 REPEATS = {1_000: 21, 10_000: 11, 100_000: 5, 1_000_000: 3, 10_000_000: 3}
 QUERIES = {True: "with a query", False: "no query"}
 
+_TURNS = 3
 _SLOW = {
     "llmlingua": {1_000: 3, 10_000: 3},
     "llmslim": {1_000: 21, 10_000: 11, 100_000: 3, 1_000_000: 1},
@@ -88,37 +90,42 @@ class Bench:
     def race(self, entries: dict[T, Entry]) -> dict[T, Timings]:
         """Each in a new process, which has seen none of its samples.
 
-        They take turns at each size, because a shared machine's speed drifts by half within a minute.
+        They take turns within each size, because a shared machine's speed drifts by half within a minute.
         """
         results: dict[T, Timings] = {key: {} for key in entries}
         with ExitStack() as running:
             workers = {key: running.enter_context(self._worker(e.system)) for key, e in entries.items()}
             for size in next(iter(entries.values())).samples:
+                batches = {key: self._batch(entry, size) for key, entry in entries.items()}
+                replies: dict[T, list[tuple[Sample, Reply]]] = {key: [] for key in entries}
+                for turn, (key, entry) in product(range(_TURNS), entries.items()):
+                    for sample in batches[key][turn::_TURNS]:
+                        query = sample.query if entry.query else None
+                        replies[key].append((sample, workers[key].compress(sample.text, query, RATIO)))
                 for key, entry in entries.items():
-                    timing = self._turn(workers[key], entry, size, results[key])
-                    if timing and size:
-                        results[key][size] = timing
+                    if size and replies[key]:
+                        results[key][size] = _timing(replies[key])
+                    elif size and entry.system == "llmlingua":
+                        results[key][size] = Timing(results[key][max(results[key])].rate, None, carried=True)
         return results
 
     def _worker(self, system: str) -> Worker:
         return Worker(self.options.peers if system in PEERS else sys.executable, system)
 
-    def _turn(self, worker: Worker, entry: Entry, size: int, so_far: Timings) -> Timing | None:
+    def _batch(self, entry: Entry, size: int) -> list[Sample]:
         repeats = _SLOW.get(entry.system, REPEATS)
         if entry.system == "llmlingua" and self.options.slow_peer:
             repeats = repeats | {100_000: 1}
-        batch = entry.samples[size][: repeats.get(size, 0) if size else None]
-        if not batch:
-            return (
-                Timing(so_far[max(so_far)].rate, None, carried=True) if entry.system == "llmlingua" else None
-            )
-        replies = [worker.compress(s.text, s.query if entry.query else None, RATIO) for s in batch]
-        rate = median(s.tokens / reply.seconds for s, reply in zip(batch, replies, strict=True))
-        return Timing(rate, replies[-1].peak_megabytes)
+        return entry.samples[size][: repeats.get(size, 0) if size else None]
 
     @cached_property
     def _english(self) -> dict[int, list[Sample]]:
         return self.samples(texts.english(self.options.data))
+
+
+def _timing(replies: list[tuple[Sample, Reply]]) -> Timing:
+    rate = median(sample.tokens / reply.seconds for sample, reply in replies)
+    return Timing(rate, replies[-1][1].peak_megabytes)
 
 
 def timed(call: Callable[[], T]) -> tuple[float, T]:
