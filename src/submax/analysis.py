@@ -61,10 +61,14 @@ class Analysis:
             )
         return self._settled
 
+    def query(self, asked: str) -> str:
+        """What was `asked`, or else the text's own question, if it has one."""
+        return asked or self.layout.query or ""
+
     def score(self, asked: str) -> tuple[Doubles, bool]:
-        """Each piece's relevance to what was `asked`, or else to the text's own question, if it has one."""
+        """Each piece's relevance, and whether anything in the context bears on the query."""
         engine, layout = self._engine, self.layout
-        query, judges = asked or layout.query or "", None
+        query, judges = self.query(asked), None
         if query and (engine.rescorer or engine.encoder is not None or engine.reranker is not None):
             judges = Judges(
                 self._source.text,
@@ -77,7 +81,7 @@ class Analysis:
         return score(self.features, layout.document_offsets, self.model, query, judges)
 
     def drafter(self, asked: str, relevance: Doubles, matched: bool, required: Bools) -> Drafter:
-        w = self._engine.weights or (Weights.QUERY if asked or self.layout.query else Weights.NO_QUERY)
+        w = self._engine.weights or (Weights.QUERY if self.query(asked) else Weights.NO_QUERY)
         shares = float(w.coverage), float(w.diversity), float(w.relevance), float(w.token_price)
         least_pin = int(Pin.ALWAYS if asked else Pin.WITHOUT_QUERY)
         task = pose(self.features, self.settle()[1], relevance, shares, required, least_pin, matched)

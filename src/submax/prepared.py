@@ -97,7 +97,7 @@ class Prepared:
         analysis, original = self._analyse(), self.original_tokens
         warnings: list[str] = []
         drafter = analysis.drafter(asked, relevance, matched, self._required(rules, warnings))
-        if (asked or analysis.layout.query) and not matched:
+        if analysis.query(asked) and not matched:
             warnings.append("the query shares no word with the context")
         if best_is_oversized_record(drafter, budget):
             drafter = self._with_loose_record(asked, drafter.task.best)

@@ -17,7 +17,7 @@ from submax.selection.problem import Problem
 from submax.selection.solvers import solve
 
 PATIENCE = 50_000
-"""Evaluations after which the lazy solver stops telling near-ties apart. 100,000 tokens take about half."""
+"""Evaluations after which the lazy solver stops telling near-ties apart. 100,000 tokens take a third."""
 _CLOSE = 0.1
 """Filling takes a unit whose density is within this share of the highest bound."""
 _MOST_MISFITS = 100
