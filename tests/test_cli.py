@@ -10,7 +10,7 @@ import pytest
 from promises import count
 
 from submax.cli import main
-from submax.hub import hub_home
+from submax.support.hub import hub_home
 
 QUERY = ("-q", "How much is a ticket?")
 

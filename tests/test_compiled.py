@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import submax
-from submax.jit import kernel
-from submax.linear import add_scaled, dot, multiply, padded
-from submax.text.alphabet import CLINGS, LETTER, NEWLINE, STOP, TECHNICAL, classes_of, code_points
-from submax.text.reader import has, line_start, seek, seek_rare
-from submax.text.seams import is_seam
+from submax.core.jit import kernel
+from submax.core.linear import add_scaled, dot, multiply, padded
+from submax.core.text.alphabet import CLINGS, LETTER, NEWLINE, STOP, TECHNICAL, classes_of, code_points
+from submax.core.text.reader import has, line_start, seek, seek_rare
+from submax.core.text.seams import is_seam
 
 _BITS = [
     *" \n\r\t\xa0\u2028\x1c/.,'’\"“”。，）_-1٣字のé\u0301\ud800🙂",
@@ -117,7 +117,7 @@ def test_algebra_in_lanes_agrees_with_numpy(rows, width):
 _AFTER_WARMING = """
 import contextlib, gc, json, sys
 import submax
-from submax.jit.dispatchers import Outer
+from submax.core.jit.dispatchers import Outer
 
 def loaded():
     return {(f.py_func.__qualname__, s) for f in gc.get_objects() if type(f) is Outer for s in f.signatures}

@@ -15,7 +15,7 @@ from promises import assert_promises, compress, count
 
 import submax
 from submax import Document, Weights
-from submax.models.files import model_files
+from submax.core.models.files import model_files
 
 each_mode = pytest.mark.parametrize("mode", ["fast", "balanced", "best"])
 FERRY = "A return ticket costs £18, and bicycles travel free."

@@ -8,15 +8,15 @@ import numpy as np
 
 from benchmarks.fit import lessons
 from benchmarks.fit.training import train
-from submax.relevance.central import describe_centrality
-from submax.relevance.direct import match_directly
-from submax.relevance.links import follow_links
-from submax.relevance.networks import Network, as_layers, judge
-from submax.relevance.query import read_query
-from submax.relevance.signals import DIRECT
-from submax.text.alphabet import code_points
+from submax.core.relevance.central import describe_centrality
+from submax.core.relevance.direct import match_directly
+from submax.core.relevance.links import follow_links
+from submax.core.relevance.networks import Network, as_layers, judge
+from submax.core.relevance.query import read_query
+from submax.core.relevance.signals import DIRECT
+from submax.core.text.alphabet import code_points
 
-WEIGHTS = Path(__file__).parents[2] / "src/submax/relevance/networks.json"
+WEIGHTS = Path(__file__).parents[2] / "src/submax/core/relevance/networks.json"
 
 
 def _matrix(signals: np.ndarray) -> np.ndarray:

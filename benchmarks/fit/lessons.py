@@ -11,11 +11,11 @@ import numpy as np
 
 from benchmarks.quality import tasks
 from submax import Compressor, Document
+from submax.core.features.extract import Features
+from submax.core.jit import Sealed, builder
+from submax.core.models.static import StaticVectors
 from submax.evaluation.rows import Row
 from submax.evaluation.words import phrase, words
-from submax.features.extract import Features
-from submax.jit import Sealed, builder
-from submax.models.static import StaticVectors
 
 QUESTIONS = {"hotpotqa": 4, "2wiki": 2, "musique": 0.8, "nq20": 2, "xquad": 2, "qmsum": 0.6}
 SUMMARIES = {"pubmed": 1, "multi_news": 1, "vcsum": 1}

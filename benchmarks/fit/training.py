@@ -4,7 +4,7 @@ import numpy as np
 import torch
 
 from benchmarks.fit.lessons import Lesson
-from submax.relevance.networks import Network
+from submax.core.relevance.networks import Network
 
 FITS, STEPS = 3, 200
 JITTER = 0.2

@@ -8,7 +8,7 @@ from benchmarks.quality.lab import Lab
 from benchmarks.quality.sections import SECTIONS
 from benchmarks.quality.tasks import HALVES, TASKS
 from benchmarks.systems import LABELS
-from submax.hub import hub_home
+from submax.support.hub import hub_home
 
 _READERS = ["google/flan-t5-base", "google/flan-t5-small"]
 

@@ -12,8 +12,8 @@ import numpy as np
 import submax
 from benchmarks.speed.bench import RATIO, Bench, Check, figure, timed, verdicts
 from benchmarks.systems.process import run
+from submax.core.selection import arrays
 from submax.evaluation.report import markdown
-from submax.selection import arrays
 
 _UNITS, _TERMS, _WIDTH, _PROBLEMS = 2_000, 8_000, 64, 7
 _PICKS = int(RATIO * _UNITS)

@@ -13,9 +13,9 @@ import toktok
 from nltk.stem import SnowballStemmer
 
 from submax import Document
+from submax.core.models.protocols import encode
+from submax.core.models.transformer import transformer
 from submax.evaluation.words import spaced, words
-from submax.models.protocols import encode
-from submax.models.transformer import transformer
 
 _BREAK = re.compile(
     r"""

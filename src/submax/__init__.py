@@ -8,12 +8,12 @@ from submax.errors import BudgetError, InputError, ModelError, SubmaxError
 if TYPE_CHECKING:
     from submax.chat.messages import compress_messages
     from submax.compressor import Compressor, compress
+    from submax.core.models.protocols import Encoder, Reranker
+    from submax.core.selection.arrays import Selection, select
     from submax.document import Document
-    from submax.models.protocols import Encoder, Reranker
-    from submax.options import Every, Weights
+    from submax.options import Every, Keep, Kind, Mode, Weights
     from submax.prepared import Prepared
     from submax.result import Decision, KeptDocument, Result, Span
-    from submax.selection.arrays import Selection, select
 
 __version__ = "0.1.0"
 __all__ = [
@@ -24,7 +24,10 @@ __all__ = [
     "Encoder",
     "Every",
     "InputError",
+    "Keep",
     "KeptDocument",
+    "Kind",
+    "Mode",
     "ModelError",
     "Prepared",
     "Reranker",
@@ -43,18 +46,21 @@ _HOMES = {
     "Compressor": "compressor",
     "Decision": "result",
     "Document": "document",
-    "Encoder": "models.protocols",
+    "Encoder": "core.models.protocols",
     "Every": "options",
+    "Keep": "options",
     "KeptDocument": "result",
+    "Kind": "options",
+    "Mode": "options",
     "Prepared": "prepared",
-    "Reranker": "models.protocols",
+    "Reranker": "core.models.protocols",
     "Result": "result",
-    "Selection": "selection.arrays",
+    "Selection": "core.selection.arrays",
     "Span": "result",
     "Weights": "options",
     "compress": "compressor",
     "compress_messages": "chat.messages",
-    "select": "selection.arrays",
+    "select": "core.selection.arrays",
 }
 
 if not TYPE_CHECKING:

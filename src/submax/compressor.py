@@ -7,19 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import TypedDict, TypeVar
 
+from submax.core.engine import Engine
+from submax.core.many import Queries, pair, stream
+from submax.core.models.named import NamedModel
+from submax.core.models.protocols import Encoder, Reranker
+from submax.core.samples import SAMPLES
+from submax.core.text.tokens import BUILT_IN, Tokenizer, counter
 from submax.document import Context
-from submax.engine import Engine
 from submax.errors import BudgetError
-from submax.many import Queries, pair, stream
-from submax.models.named import NamedModel
-from submax.models.protocols import Encoder, Reranker
-from submax.options import Kind, Mode, Solver, Weights, check_size
-from submax.parallel import count_workers
+from submax.options import Keep, Kind, Mode, Solver, Weights, as_patterns, check_size
 from submax.prepared import Prepared
 from submax.result import Result
-from submax.samples import SAMPLES
-from submax.text.tokens import BUILT_IN, Tokenizer, counter
-from submax.units.keep import Keep, as_patterns
+from submax.support.parallel import count_workers
 
 T = TypeVar("T")
 

@@ -1,6 +1,8 @@
 """The settings that every interface shares, and their checks."""
 
 import math
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from enum import Enum
 from numbers import Integral, Real
@@ -40,6 +42,10 @@ class Every(Enum):
     """Code and diffs, fenced or not."""
 
 
+Rule = re.Pattern[str] | Every
+Keep = str | Rule | Iterable[str | Rule]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Weights:
     """The weights of the objective. Each term is scaled so that the whole input scores at most 1.
@@ -69,6 +75,21 @@ class Weights:
 
 Weights.QUERY = Weights()
 Weights.NO_QUERY = Weights(coverage=0.35)
+
+
+def as_patterns(keep: Keep) -> list[Rule]:
+    """`keep` as a list. A string matches whatever the white space in it, so also across a wrapped line."""
+    rules: list[Rule] = []
+    for item in keep if isinstance(keep, Iterable) and not isinstance(keep, str) else [keep]:
+        if isinstance(item, str) and item.strip():
+            rules.append(re.compile(r"\s+".join(map(re.escape, item.split()))))
+        elif isinstance(item, Every) or (isinstance(item, re.Pattern) and isinstance(item.pattern, str)):
+            rules.append(item)
+        else:
+            raise InputError(
+                f"keep takes strings that are not blank, compiled patterns and submax.Every, not {item!r:.40}"
+            )
+    return rules
 
 
 def check_choice(name: str, value: object, choices: object) -> None:

@@ -2,18 +2,28 @@
 
 import numpy as np
 
-from submax.account import Account, Untouched
-from submax.analysis import Analysis
+from submax.core.account import Account, Untouched
+from submax.core.analysis import Analysis
+from submax.core.engine import Engine
+from submax.core.fitting.drafts import Drafter
+from submax.core.fitting.fit import best_is_oversized_record, fit
+from submax.core.jit import Bools, Doubles
+from submax.core.text.source import join
+from submax.core.units.keep import every, matching
 from submax.document import Context, as_documents
-from submax.engine import Engine
 from submax.errors import InputError
-from submax.fitting.drafts import Drafter
-from submax.fitting.fit import best_is_oversized_record, fit
-from submax.jit import Bools, Doubles
-from submax.options import Every, Kind, check_choice, check_size, may_fit, resolve_budget
+from submax.options import (
+    Every,
+    Keep,
+    Kind,
+    Rule,
+    as_patterns,
+    check_choice,
+    check_size,
+    may_fit,
+    resolve_budget,
+)
 from submax.result import KeptDocument, Result
-from submax.text.source import join
-from submax.units.keep import Keep, Rule, as_patterns, every, matching
 
 
 class Prepared:

@@ -7,8 +7,8 @@ import regex
 from promises import compress
 
 import submax
-from submax.text.source import MOST_CHARACTERS
-from submax.units.sentences import LONGEST
+from submax.core.text.source import MOST_CHARACTERS
+from submax.core.units.sentences import LONGEST
 
 SPLITS = {
     "ordinals": ["Die Brücke wurde am 28. Mai eröffnet.", "Er war damals 28.", "Sie kam im 19. Jahrhundert."],

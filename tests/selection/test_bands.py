@@ -7,9 +7,9 @@ import pytest
 from reference import random_instance
 
 import submax
-from submax.selection import arrays
-from submax.selection.bands import TIE
-from submax.selection.solvers import solve
+from submax.core.selection import arrays
+from submax.core.selection.bands import TIE
+from submax.core.selection.solvers import solve
 
 
 @pytest.fixture(autouse=True)

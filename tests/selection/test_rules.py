@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import submax
-from submax.ragged import Ragged
-from submax.selection import epsilon_lazy
-from submax.selection.heap import empty_heap
-from submax.selection.objective import Objective, state_of
-from submax.selection.problem import Problem
+from submax.core.ragged import Ragged
+from submax.core.selection import epsilon_lazy
+from submax.core.selection.heap import empty_heap
+from submax.core.selection.objective import Objective, state_of
+from submax.core.selection.problem import Problem
 
 each_solver = pytest.mark.parametrize("solver", ["full", "lazy", "epsilon"])
 

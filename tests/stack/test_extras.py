@@ -5,7 +5,7 @@ from importlib import import_module
 import pytest
 
 import submax
-from submax.models.named import load
+from submax.core.models.named import load
 
 EXTRAS = [
     ("integrations.langchain", "langchain.agents.middleware", "langchain"),

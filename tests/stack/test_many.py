@@ -10,7 +10,7 @@ import pytest
 import tokenizers
 
 import submax
-from submax import parallel
+from submax.support import parallel
 
 QUERIES = ["When does the ferry leave?", None, "Where is the doctor?"]
 
@@ -83,8 +83,8 @@ def test_a_tokenizer_that_does_not_pickle(rows, no_head_start):
 def test_a_script_with_no_main_guard_runs_once(tmp_path, handbook):
     script = tmp_path / "script.py"
     script.write_text(
-        "import submax, submax.parallel\n"
-        "submax.parallel.HEAD_START = 0\n"
+        "import submax, submax.support.parallel\n"
+        "submax.support.parallel.HEAD_START = 0\n"
         "print('started', flush=True)\n"
         f"results = submax.Compressor('fast').compress_many([{handbook!a}] * 600, budget=50, workers=2)\n"
         "print(sum(0 < result.tokens <= 50 for result in results))\n"

@@ -7,7 +7,7 @@ from promises import assert_promises
 
 import submax
 from submax.cli import main
-from submax.models.named import NamedModel, load
+from submax.core.models.named import NamedModel, load
 
 torch = pytest.importorskip("torch")
 sentence_transformers = pytest.importorskip("sentence_transformers")

@@ -11,7 +11,7 @@ import pytest
 from promises import compress
 
 import submax
-from submax.units.kinds import braces
+from submax.formats import braces
 
 SIMPLE = [
     "total = total + 1  # else:",

@@ -9,7 +9,7 @@ import pytest
 from promises import compress, count
 
 import submax
-from submax.units.kinds.json import DEEPEST
+from submax.formats.json import DEEPEST
 
 WORDS = [
     "The lamp is lit. ",

@@ -6,7 +6,7 @@ import pytest
 from promises import compress, count
 
 import submax
-from submax.units.kinds.recognise import recognise
+from submax.formats.recognise import recognise
 
 KINDS = ["json", "csv", "code", "python", "javascript", "go", "rust", "java", "log", "diff", "lines", None]
 FRAGMENTS = [

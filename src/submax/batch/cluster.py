@@ -15,7 +15,7 @@ import submax
 from submax.batch.rows import Job, Outcome
 from submax.batch.run import Chunks
 from submax.errors import InputError, SubmaxError, needs_extra
-from submax.parallel import has_own_model
+from submax.support.parallel import has_own_model
 
 with needs_extra("ray"):
     import pyarrow as pa  # type: ignore[import-untyped]

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from submax import Compressor, InputError, ModelError, Result
+from submax.core.text.source import join
 from submax.document import as_documents
-from submax.options import Kind
-from submax.text.source import join
-from submax.units.keep import Rule
+from submax.options import Kind, Rule
 
 SUFFIXES = ("", "_tokens", "_original_tokens", "_spans", "_warnings", "_error")
 

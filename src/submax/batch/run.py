@@ -16,8 +16,8 @@ from submax.batch.fingerprint import fingerprint, stamp
 from submax.batch.journal import Journal, journal_for
 from submax.batch.rows import Job, Outcome, Row, characters
 from submax.batch.tables import Table, check_columns, open_table
-from submax.parallel import chunked, count_workers, spread
-from submax.progress import progress
+from submax.support.parallel import chunked, count_workers, spread
+from submax.support.progress import progress
 
 Chunks = Callable[[], Iterator[list[Row]]]
 """Reads the rows that remain. It pickles, so another process on this machine may call it."""

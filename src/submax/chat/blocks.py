@@ -11,10 +11,10 @@ from submax.chat.notice import is_json, with_notice
 from submax.chat.policy import Policy, covers
 from submax.chat.tags import Framed, tagged, untagged
 from submax.compressor import Compressor
+from submax.core.rendering.markers import ELLIPSIS
 from submax.errors import BudgetError
 from submax.options import Every
 from submax.prepared import Prepared
-from submax.rendering.markers import ELLIPSIS
 from submax.result import Result
 
 _FULL = 0.95

@@ -10,7 +10,7 @@ from submax.evaluation.readers import CallError, Reader
 from submax.evaluation.rows import Row
 from submax.evaluation.store import Store
 from submax.evaluation.trials import Trial
-from submax.progress import progress
+from submax.support.progress import progress
 
 SHORT_ANSWER = (
     "{context}\n\nAnswer from the text above, in as few words as possible.\nQuestion: {query}\nAnswer:"

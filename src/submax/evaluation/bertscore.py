@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from submax.errors import ModelError, needs_extra
 from submax.evaluation.grading import comparisons
 from submax.evaluation.trials import Trial
-from submax.progress import progress
+from submax.support.progress import progress
 
 with needs_extra("torch"):
     import bert_score  # type: ignore[import-untyped]

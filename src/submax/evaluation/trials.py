@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from submax import BudgetError, Compressor
 from submax.evaluation.retention import Marks, Retention
 from submax.evaluation.rows import Row
-from submax.progress import progress
+from submax.support.progress import progress
 
 UNCOMPRESSED = "uncompressed"
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import charset_normalizer
 
+from submax.core.text.source import MOST_CHARACTERS
 from submax.document import Document
 from submax.errors import InputError, needs_extra
-from submax.text.source import MOST_CHARACTERS
 
 MOST_BYTES = 4 * MOST_CHARACTERS
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from submax import Compressor, Document
-from submax.options import Kind, Mode, check_choice, check_size
-from submax.units.keep import Keep, as_patterns
+from submax.options import Keep, Kind, Mode, as_patterns, check_choice, check_size
 
 Theirs = TypeVar("Theirs")
 Metadata = dict[str, Any]

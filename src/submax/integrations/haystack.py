@@ -9,7 +9,7 @@ from submax import Compressor, Every, InputError, Weights
 from submax.compressor import Settings
 from submax.errors import needs_extra
 from submax.integrations.documents import DocumentAdapter, Metadata
-from submax.units.keep import Rule
+from submax.options import Rule
 
 with needs_extra("haystack"):
     from haystack import Document, component, default_to_dict

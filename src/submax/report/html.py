@@ -7,10 +7,10 @@ from importlib.resources import files
 from itertools import islice
 from pathlib import Path
 
+from submax.core.text.tokens import encodable
 from submax.report.segments import Segment, segments
 from submax.report.words import GAINS, REASONS, figure, summary
 from submax.result import Decision, Result, Span
-from submax.text.tokens import encodable
 
 MOST_PARTS = 20_000
 """Where a view inside another page stops, to keep that page quick: about 250,000 tokens of prose."""

@@ -44,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from submax.batch.rows import Columns, Job
     from submax.batch.run import Runner, on_cores, run_batch
-    from submax.units.keep import as_patterns
+    from submax.options import as_patterns
 
     check_size(arguments.ratio, arguments.budget)
     runner: Runner = partial(on_cores, arguments.workers)

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 import submax
-from submax.hub import hub_home
+from submax.support.hub import hub_home
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from submax.cli.flags import add_compressor_flags, add_content_flags, compressor_from, pattern
 from submax.errors import InputError
-from submax.hub import hub_home
 from submax.options import check_size
+from submax.support.hub import hub_home
 
 if TYPE_CHECKING:
     from submax import Compressor

@@ -1,0 +1,1 @@
+"""The stages of a compression. `pipeline` runs them in order."""

@@ -1,0 +1,168 @@
+"""Groups of units that say the same thing. A group earns its relevance once.
+
+Calling two facts one would lose a fact, so the rules lean the other way: units are alike only if
+they have the same numbers, dates, names and negations, and most of their other terms.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from submax.core.features.terms import NAME, Terms, opens_with_anaphor
+from submax.core.features.words import Words
+from submax.core.jit import Bools, Chars, Hashes, Ints, builder, empty, index, step, zeros
+from submax.core.ragged import row
+from submax.core.text.alphabet import SPACE
+from submax.core.text.hashing import SEED, Hash, Table, empty_table, mix, number
+from submax.core.text.lexicon import DATE, FUNCTION, NEGATION, QUANTITY
+from submax.core.text.reader import has
+from submax.core.units.pieces import Pieces, Role
+
+OVERLAP = 0.75
+"""The share of the shorter unit's terms that the longer must have."""
+OVERLAP_WITH_FACTS = 0.55
+"""The same, where they agree in two or more numbers and names."""
+SMALL_EDIT = 3
+"""Units that differ in a run of at most this many words were written to differ: "rose" and "fell"."""
+_RIVALS = 8
+"""How many earlier groups with the same facts a unit is compared with."""
+_SENTENCE = Role.SENTENCE.value
+
+
+class Repeats(NamedTuple):
+    groups: Ints  # the first piece of each piece's group
+    copies: Bools  # whether a sentence repeats an earlier one to the letter, under the same words
+
+
+class _Index(NamedTuple):
+    by_wording: Table
+    firsts: Ints  # by entry of `by_wording`: the first piece
+    by_facts: Table
+    latest: Ints  # by entry of `by_facts`: the newest group, plus 1
+    previous: Ints  # by piece: the group before it with the same facts, plus 1
+    contexts: Hashes  # by piece: its words and its parents'
+    word_seen: Ints
+    term_seen: Ints
+
+
+@builder
+def find_repeats(text: Chars, pieces: Pieces, words: Words, terms: Terms) -> Repeats:
+    n, distinct = len(pieces), len(terms.of_word)
+    repeats = Repeats(empty(n, np.int32), zeros(n, np.bool_))
+    seen = _Index(
+        by_wording=empty_table(n),
+        firsts=empty(n, np.int32),
+        by_facts=empty_table(n),
+        latest=zeros(n, np.int32),
+        previous=zeros(n, np.int32),
+        contexts=empty(n, np.uint64),
+        word_seen=zeros(distinct, np.int32),
+        term_seen=zeros(distinct, np.int32),
+    )
+    _group(text, pieces, words, terms, seen, repeats)
+    return repeats
+
+
+@step
+def _facts(words: Words, terms: Terms, seen: _Index, piece: int) -> tuple[Hash, int, Hash, bool]:
+    """A hash of a piece's facts, their number, a hash of its wording, and whether it names anything."""
+    facts, count, wording, traits = Hash(0), 0, SEED, 0
+    for word in row(words.tokens, piece):
+        wording = mix(wording, Hash(word))
+        if terms.word_traits[word] & (NAME | QUANTITY | DATE | NEGATION) and seen.word_seen[word] <= piece:
+            seen.word_seen[word] = piece + 1
+            facts += words.table.keys[word]
+            count += 1
+            traits |= terms.word_traits[word]
+    return facts, count, wording, bool(traits & NAME)
+
+
+@step
+def _same_letters(text: Chars, pieces: Pieces, a: int, b: int) -> bool:
+    """Whether two pieces differ only in white space."""
+    i, j = index(pieces[a].start), index(pieces[b].start)
+    while i < pieces[a].end and j < pieces[b].end:
+        if text[i] == text[j]:
+            i, j = i + 1, j + 1
+        elif has(text, i, SPACE):
+            i += 1
+        elif has(text, j, SPACE):
+            j += 1
+        else:
+            return False
+    return bool(i == pieces[a].end and j == pieces[b].end)
+
+
+@step
+def _small_edit(a: Ints, b: Ints) -> bool:
+    """Whether a few words were swapped for others, or one was put in, or only the symbols differ."""
+    shorter, head, tail = min(len(a), len(b)), 0, 0
+    while head < shorter and a[head] == b[head]:
+        head += 1
+    while head + tail < shorter and a[len(a) - 1 - tail] == b[len(b) - 1 - tail]:
+        tail += 1
+    changed = max(len(a), len(b)) - head - tail
+    return changed <= (SMALL_EDIT if head + tail < shorter else 1)
+
+
+@step
+def _opens_with_stranger(words: Words, terms: Terms, tokens: Ints, other: Ints) -> bool:
+    """Whether the first word, whose capital may hide a name, is missing from `other`."""
+    if terms.word_traits[tokens[0]] & FUNCTION or words.case[tokens[0]] < 0:
+        return False
+    missing = True
+    for word in other:
+        missing &= word != tokens[0]
+    return missing
+
+
+@step
+def _alike(words: Words, terms: Terms, seen: _Index, piece: int, rival: int, facts: int) -> bool:
+    sizes, shared = (len(row(terms.bags, piece)), len(row(terms.bags, rival))), 0
+    if min(sizes) < 3 or max(sizes) > 2 * min(sizes):
+        return False
+    for term in row(terms.bags, rival):
+        shared += seen.term_seen[term] == piece + 1
+    needed = (OVERLAP_WITH_FACTS if facts > 1 else OVERLAP) * min(sizes)
+    if shared < max(needed, 3):
+        return False
+    a, b = row(words.tokens, piece), row(words.tokens, rival)
+    return not _small_edit(a, b) and not (
+        _opens_with_stranger(words, terms, a, b) and _opens_with_stranger(words, terms, b, a)
+    )
+
+
+@step
+def _group(text: Chars, pieces: Pieces, words: Words, terms: Terms, seen: _Index, repeats: Repeats) -> None:
+    for piece in range(len(pieces)):
+        repeats.groups[piece] = piece
+        facts, count, wording, names = _facts(words, terms, seen, piece)
+        context = seen.contexts[pieces[piece].parent] if pieces[piece].parent >= 0 else Hash(0)
+        seen.contexts[piece] = mix(context, wording) if len(row(words.tokens, piece)) else context
+        if pieces[piece].role != _SENTENCE:
+            continue
+        if not names or opens_with_anaphor(words, terms, piece):
+            # "It opened in 1990" is a new fact under each new title.
+            facts, wording = mix(facts, context), mix(wording, context)
+
+        known = seen.by_wording.size[0]
+        entry = number(seen.by_wording, wording)
+        if entry == known:
+            seen.firsts[entry] = piece
+        elif _same_letters(text, pieces, index(seen.firsts[entry]), piece):
+            repeats.groups[piece] = repeats.groups[seen.firsts[entry]]
+            repeats.copies[piece] = seen.contexts[piece] == seen.contexts[seen.firsts[entry]]
+            continue
+
+        for term in row(terms.bags, piece):
+            seen.term_seen[term] = piece + 1
+        entry = number(seen.by_facts, facts)
+        rival = seen.latest[entry] - 1
+        for _ in range(_RIVALS):
+            if rival < 0 or repeats.groups[piece] != piece:
+                break
+            if _alike(words, terms, seen, piece, rival, count):
+                repeats.groups[piece] = rival
+            rival = seen.previous[rival] - 1
+        if repeats.groups[piece] == piece:
+            seen.previous[piece], seen.latest[entry] = seen.latest[entry], piece + 1

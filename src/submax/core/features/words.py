@@ -1,0 +1,100 @@
+"""Each piece as a run of word numbers. In unspaced scripts, a word is a pair of characters."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from submax.core.jit import Chars, Ints, builder, empty, index, step, zeros
+from submax.core.ragged import Ragged, empty_ragged
+from submax.core.text.alphabet import CLINGS, DIGIT, LETTER, LOWER, UNSPACED, UPPER, classes_of
+from submax.core.text.hashing import SEED, Hash, Table, empty_table, hash_word, mix, mix_letter, number
+from submax.core.text.reader import has, seek, skip
+from submax.core.units.pieces import Pieces, Role
+
+_SYNTAX = Role.SYNTAX.value
+_DOT, _COLON, _T, _Z, _A, _LOWER_Z = map(ord, ".:TZaz")
+
+
+class Words(NamedTuple):
+    tokens: Ragged  # by piece
+    table: Table
+    spans: Ints  # by word: the start and end of its first use
+    case: Ints  # by word: uses with a capital, less uses without, where it does not open a piece
+
+
+@builder
+def read_words(text: Chars, pieces: Pieces) -> Words:
+    size = len(text)
+    tokens = empty_ragged(len(pieces), size)
+    capacity = min(size, int(32 * math.sqrt(size))) + 1  # a vocabulary grows about as the root of the text
+    while True:
+        words = Words(
+            tokens,
+            empty_table(capacity),
+            empty((capacity, 2), np.int32),
+            zeros(capacity, np.int32),
+        )
+        if _read(text, pieces, words):
+            return words
+        capacity *= 4
+
+
+@step
+def _pair(text: Chars, start: int, end: int) -> tuple[int, int]:
+    """The end of the pair of characters at `start`, and the start of the next word."""
+    second = skip(text, start + 1, end, CLINGS)
+    if second == end or not has(text, second, UNSPACED):
+        return second, second
+    stop = skip(text, second + 1, end, CLINGS)
+    return stop, second if stop < end and has(text, stop, UNSPACED) else stop
+
+
+@step
+def _word(text: Chars, start: int, end: int) -> tuple[int, int, Hash]:
+    """The end of the word at `start`, where to read on, and its hash. 3.14 is one word, getUserName three."""
+    at, key, previous = start, SEED, 0
+    timed = start + 2 < end and text[start + 2] == _COLON
+    while at < end:
+        if _A <= text[at] <= _LOWER_Z:  # the commonest case needs no table
+            at, key, previous = at + 1, mix(key, Hash(text[at])), LOWER
+            continue
+        current = classes_of(text[at])
+        if current & (LETTER | UNSPACED) != LETTER:
+            joins = text[at] == _DOT or text[at] == _COLON
+            if not (previous & DIGIT and joins and at + 1 < end and has(text, at + 1, DIGIT)):
+                break
+        elif current & UPPER and previous & LOWER and at - start > 2:
+            break
+        elif previous & DIGIT and text[at] == (_T if at - start == 2 else _Z if timed else 0):
+            return at, at + 1, key  # the letters of an ISO time
+        key = mix_letter(key, text[at])
+        at, previous = at + 1, current
+    return at, at, key
+
+
+@step
+def _read(text: Chars, pieces: Pieces, words: Words) -> bool:
+    """Fill `words`, unless its table proves too small."""
+    count = 0
+    for piece in range(len(pieces)):
+        first, end = count, index(pieces[piece].end)
+        at = end if pieces[piece].role == _SYNTAX else seek(text, index(pieces[piece].start), end, LETTER)
+        while at < end:
+            known = words.table.size[0]
+            if known == len(words.spans):
+                return False
+            if has(text, at, UNSPACED):
+                stop, following = _pair(text, at, end)
+                key = hash_word(text, at, stop)
+            else:
+                stop, following, key = _word(text, at, end)
+            word = number(words.table, key)
+            if word == known:
+                words.spans[word, 0], words.spans[word, 1] = at, stop
+            words.case[word] += index(count > first) if has(text, at, UPPER) else -1
+            words.tokens.items[count] = word
+            count += 1
+            at = seek(text, following, end, LETTER)
+        words.tokens.offsets[piece + 1] = count
+    return True

@@ -1,0 +1,72 @@
+"""Further hops: relevance flows on through names and ids that only a few units have."""
+
+import numpy as np
+
+from submax.core.features.terms import CODE, NAME, Terms
+from submax.core.jit import Bools, Doubles, Ints, builder, empty, index, step, zeros
+from submax.core.ragged import row
+from submax.core.relevance.query import Masks
+
+MOST_HOLDERS = 4
+"""A term that more pieces have is a topic, not a link."""
+SEED = 0.2
+"""A chain starts at each unit that has this share of the best unit's chance, or an id from the query."""
+THROUGH_CODE, THROUGH_NAME = 0.8, 0.1
+"""What a link between two units passes on. Two units seldom share an id by accident."""
+ASKED_CODE = 0.3
+"""The least chance that the units with an id from the query share."""
+_FAINTEST = 1e-3
+
+
+@builder
+def follow_chains(terms: Terms, units: Bools, exact: Masks, chances: Doubles) -> None:
+    """Raise each unit's chance to what the strongest chain brings it. `exact` marks the query's terms."""
+    flow, queue = empty(len(chances), np.float64), empty(4 * len(chances), np.int32)
+    holders = zeros((len(exact), MOST_HOLDERS), np.int32)  # pieces, plus 1
+    best = 0.0
+    for chance in chances:
+        best = max(best, chance)
+    seeds = _seed(terms, exact, chances, best, holders, flow, queue)
+    _spread(terms, holders, _FAINTEST * best, flow, queue, seeds)
+    for piece in range(len(chances)):
+        chances[piece] = max(chances[piece], flow[piece] * units[piece])
+
+
+@step
+def _seed(
+    terms: Terms, exact: Masks, chances: Doubles, best: float, holders: Ints, flow: Doubles, queue: Ints
+) -> int:
+    """Note the holders of each rare term, queue the pieces where a chain starts, and return their number."""
+    size = 0
+    for piece in range(len(flow)):
+        flow[piece] = chances[piece] * (chances[piece] >= SEED * best)
+        for term in row(terms.bags, piece):
+            if (terms.traits[term] & (NAME | CODE) != 0) & (terms.counts[term] <= MOST_HOLDERS):
+                if exact[term]:
+                    asked = ASKED_CODE * (terms.traits[term] & CODE != 0) / terms.counts[term]
+                    flow[piece] = max(flow[piece], asked)
+                else:
+                    free = 0
+                    while holders[term, free]:
+                        free += 1
+                    holders[term, free] = piece + 1
+        if flow[piece]:
+            queue[size] = piece
+            size += 1
+    return size
+
+
+@step
+def _spread(terms: Terms, holders: Ints, faintest: float, flow: Doubles, queue: Ints, size: int) -> None:
+    done = 0
+    while done < size:
+        piece = index(queue[done])
+        for term in row(terms.bags, piece):
+            share = THROUGH_CODE if terms.traits[term] & CODE else THROUGH_NAME
+            passed = flow[piece] * share / max(terms.counts[term] - 1, 1)
+            for k in range(MOST_HOLDERS):
+                other = holders[term, k] - 1
+                if other >= 0 and passed > max(flow[other], faintest) and size < len(queue):
+                    flow[other], queue[size] = passed, other
+                    size += 1
+        done += 1

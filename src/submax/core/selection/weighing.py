@@ -1,0 +1,85 @@
+"""The task that a text and a query set, with an objective whose weights mean the same at any size."""
+
+import math
+
+import numpy as np
+
+from submax.core.features.costs import Costs
+from submax.core.features.extract import Features
+from submax.core.features.terms import term_count
+from submax.core.jit import Bools, Doubles, Ints, Sealed, builder, empty, step
+from submax.core.selection.objective import Objective
+from submax.core.selection.packing import Task
+from submax.core.units.pieces import Pieces
+
+Shares = tuple[float, float, float, float]
+"""The weights of coverage, diversity, relevance and the token price."""
+
+
+@builder
+def pose(
+    sealed: Sealed[Features],
+    costs: Costs,
+    relevance: Doubles,
+    shares: Shares,
+    required: Bools,
+    least_pin: int,
+    matched: bool,
+) -> Task:
+    """`relevance` is scaled in place.
+
+    Only a query that `matched` can tell one repeat of a log line from the next.
+    """
+    features = sealed.contents
+    pieces, n = features.pieces, len(relevance)
+    candidates, pinned = empty(n, np.bool_), empty(n, np.bool_)
+    _sort_out(pieces, features.units, features.repeats.copies, matched, candidates)
+    best = 0
+    for piece in range(n):
+        pinned[piece] = pieces[piece].pin >= least_pin and not required[piece]
+        if candidates[piece] and (relevance[piece] > relevance[best] or not candidates[best]):
+            best = piece
+    objective = _weigh(features, costs, relevance, shares)
+    return Task(objective, costs, candidates, _indices(required), _indices(pinned), best)
+
+
+@step
+def _sort_out(pieces: Pieces, units: Bools, copies: Bools, matched: bool, candidates: Bools) -> None:
+    for piece in range(len(pieces)):
+        candidates[piece] = units[piece] and not copies[piece] and (matched or not pieces[piece].repeat)
+
+
+@builder
+def _weigh(features: Features, costs: Costs, relevance: Doubles, shares: Shares) -> Objective:
+    coverage, diversity, share, token_price = shares
+    terms, (n, d) = features.terms, features.directions.shape
+    term_weights, prices = empty(term_count(terms), np.float64), empty(n, np.float64)
+    for term in range(len(term_weights)):
+        term_weights[term] = math.log(1.0 + terms.counts[term]) * terms.rarity[term]
+    for piece in range(n):
+        prices[piece] = costs.tokens[piece]
+    _scale(term_weights, coverage)
+    _scale(relevance, share)
+    _scale(prices, token_price)
+    diversity /= d * math.log1p(n / d)  # no n unit-length vectors have a higher log-determinant
+    groups = features.repeats.groups
+    return Objective(terms.bags, term_weights, features.directions, diversity, relevance, groups, prices)
+
+
+@step
+def _scale(values: Doubles, total: float) -> None:
+    """Make `values` add up to `total`."""
+    actual = 0.0
+    for value in values:
+        actual += value
+    for at in range(len(values)):
+        values[at] *= total / (actual or 1.0)
+
+
+@builder
+def _indices(mask: Bools) -> Ints:
+    indices, count = empty(len(mask), np.int32), 0
+    for at in range(len(mask)):
+        if mask[at]:
+            indices[count], count = at, count + 1
+    return indices[:count]

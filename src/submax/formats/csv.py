@@ -1,0 +1,82 @@
+"""CSV and TSV: whole rows under their header."""
+
+import re
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from submax.core.units.outline import Sketch, new_blocks
+from submax.core.units.pieces import Gap, Role
+
+_DELIMITERS = "\t,;|"
+_TITLE_ROWS, _SAMPLE_ROWS, _SAMPLE = 5, 16, 100_000
+_LONGEST_TITLE = 200
+_DELIMITED = re.compile(r"""[\t,;|](?:(?<=\t)|[^\s”’"]|"\S|(?<=".)"| \w+, \w+(?:, \w+)*+\r?\n)""")
+_THOUSANDS = re.compile(r"[^\W\d] \D?\d+,\d{3}\b")
+_NAME = re.compile(r'(?:[^(){}="。，]|\([^()]*\)){1,80}')
+
+
+class Table(NamedTuple):
+    delimiter: str
+    header: int  # the number of rows above it, such as a title
+
+
+@cache
+def _quoted(delimiter: str) -> re.Pattern[str]:
+    """A quote opens a field only at its start, so the inch mark in `5" disk` is text."""
+    opening = rf"(?:(?<![^{delimiter}\n\ufeff])|(?<=[{delimiter}] ))"
+    return re.compile(rf'{opening}"[^"]*+(?:""[^"]*+)*+"(?= *+(?:[{delimiter}\r\n]|\Z))')
+
+
+@cache
+def _row(delimiter: str) -> re.Pattern[str]:
+    return re.compile(rf'(?m)^(?=[^\S\n]*+\S)(?:[^"\r\n]++|{_quoted(delimiter).pattern}|"|\r(?!\n))++')
+
+
+def may_be_table(opening: str) -> bool:
+    return bool(_DELIMITED.search(opening))
+
+
+def find_table(text: str) -> Table | None:
+    """The delimiter that gives a header and its first rows one width, if any does."""
+    for delimiter in _DELIMITERS:
+        if text.count(delimiter, 0, 4 * _TITLE_ROWS * _LONGEST_TITLE) < 2:
+            continue
+        found = islice(_row(delimiter).finditer(text, 0, _SAMPLE), _SAMPLE_ROWS)
+        rows = [_fields(row[0], delimiter) for row in found]
+        for header, names in enumerate(rows[:_TITLE_ROWS]):
+            if _heads(names, rows[header + 1 :]):
+                return Table(delimiter, header)
+            if sum(map(len, names)) > _LONGEST_TITLE:
+                break
+    return None
+
+
+def _fields(row: str, delimiter: str) -> list[str]:
+    return (_quoted(delimiter).sub("quoted", row) if '"' in row else row).split(delimiter)
+
+
+def _heads(names: list[str], rows: list[list[str]]) -> bool:
+    named = [name for name in names if name.strip()]
+    if len(named) < 2 or 2 * len(named) <= len(names) or not all(map(_NAME.fullmatch, named)):
+        return False
+    if not names[0].strip() and not names[-1].strip():  # a Markdown table
+        return False
+    spaced = any(name[0] == " " for name in named) and any(len(name.split()) > 3 for name in named)
+    if spaced or _THOUSANDS.search(",".join(named)):  # a sentence
+        return False
+    alike = sum(len(row) == len(names) for row in rows)
+    return alike >= max(0.8 * len(rows), 2 if len(names) > 2 else 3)
+
+
+def sketch_csv(text: str, table: Table | None) -> Sketch:
+    """With no `table`, the first row is the header."""
+    delimiter, header = table or Table(max(_DELIMITERS, key=text[: text.find("\n")].count), 0)
+    spans = np.array([row.span() for row in _row(delimiter).finditer(text)])
+    spans[header, 0] = spans[0, 0]
+    blocks = new_blocks(spans[header:, 0], spans[header:, 1], Gap.ROWS)
+    if len(blocks) > 1:
+        blocks["role"][0], blocks["parent"][1:] = Role.LABEL.value, 0
+    return Sketch(blocks)

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of compression, and that every layer may use."""
