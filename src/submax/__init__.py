@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from submax.errors import BudgetError, InputError, ModelError, SubmaxError
 
 if TYPE_CHECKING:
+    from submax.chat.calls import ToolCall
     from submax.chat.messages import compress_messages
     from submax.compressor import Compressor, compress
     from submax.core.models.protocols import Encoder, Reranker
@@ -35,6 +36,7 @@ __all__ = [
     "Selection",
     "Span",
     "SubmaxError",
+    "ToolCall",
     "Weights",
     "compress",
     "compress_messages",
@@ -57,6 +59,7 @@ _HOMES = {
     "Result": "result",
     "Selection": "core.selection.arrays",
     "Span": "result",
+    "ToolCall": "chat.calls",
     "Weights": "options",
     "compress": "compressor",
     "compress_messages": "chat.messages",

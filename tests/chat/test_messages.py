@@ -235,3 +235,29 @@ def test_a_model_that_cannot_load_is_an_error(tmp_path):
 def test_bad_arguments_are_named(messages, options, named):
     with pytest.raises(submax.InputError, match=named):
         compress_messages(messages, **options)
+
+
+@each_shape
+def test_a_repeated_call_with_a_new_result_is_a_new_block(shape):
+    assert count(last(shape(QUESTION, FETCH, (*FETCH[:2], prose(1000, 1))))) < count(BULK) / 2
+
+
+@each_shape
+def test_exempt_may_be_a_function_of_the_call(shape):
+    messages = shape(QUESTION, FETCH, ("fetch", {"page": "quay"}, BULK))
+    output = compress_messages(messages, exempt=lambda call: call.arguments["page"] == "quay")
+    assert [result_of(message) == BULK for message in output[2::2]] == [False, True]
+
+
+def test_a_namespace_is_part_of_a_tools_name():
+    messages = responses(QUESTION, FETCH, FETCH)
+    messages[1]["namespace"], messages[3]["namespace"] = "web", "disk"
+    for exempt, whole in (([], [False, False]), (["web.fetch"], [True, False]), (["fetch"], [True, True])):
+        assert [item["output"] == BULK for item in compress_messages(messages, exempt=exempt)[2::2]] == whole
+
+
+@pytest.mark.parametrize(("caller", "whole"), [("direct", False), ("program", True)])
+def test_a_result_that_a_program_reads_passes_whole(caller, whole):
+    items, messages = responses(QUESTION, FETCH), anthropic(QUESTION, FETCH)
+    items[1]["caller"] = messages[1]["content"][0]["caller"] = {"type": caller}
+    assert (last(items) == BULK, last(messages) == BULK) == (whole, whole)

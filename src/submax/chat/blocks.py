@@ -6,17 +6,18 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from submax.chat.cache import Outcome
+from submax.chat.calls import ToolCall
 from submax.chat.losses import loses
 from submax.chat.notice import is_json, with_notice
 from submax.chat.policy import Policy, covers
 from submax.chat.tags import Framed, tagged, untagged
 from submax.compressor import Compressor
-from submax.core.rendering.markers import ELLIPSIS
 from submax.errors import BudgetError
 from submax.options import Every
 from submax.prepared import Prepared
 from submax.result import Result
 
+ELLIPSIS = "[…]"
 _FULL = 0.95
 """Units are whole, so a block that reaches this share of its allowance has filled it."""
 
@@ -26,13 +27,14 @@ class Block(NamedTuple):
 
     text: str
     query: str = ""
-    tool: str | None = None
-    """The tool that returned the text. None for a user's text."""
+    call: ToolCall | None = None
+    """The call that returned the text. None for a user's text."""
     whole: bool = False
+    """Nothing may be cut, as the model has asked for this text a second time."""
 
 
 def compress_block(block: Block, compressor: Compressor, policy: Policy) -> Outcome:
-    framed = untagged(block.text) if block.tool or policy.cut_user_text else tagged(block.text)
+    framed = untagged(block.text) if block.call or policy.cut_user_text else tagged(block.text)
     prepared = None
     if not block.whole and framed.bodies == [block.text] and policy.surely_cuts(len(block.text)):
         prepared = compressor.prepare(block.text)  # which counts it on the way
@@ -45,7 +47,7 @@ def compress_block(block: Block, compressor: Compressor, policy: Policy) -> Outc
         return whole
 
     widenings = {Every.RECORD: policy.drop_records, Every.CODE: policy.cut_code}
-    protected = [every for every, tools in widenings.items() if not covers(tools, block.tool)]
+    protected = [every for every, tools in widenings.items() if not covers(tools, block.call)]
     work = _Work(block, framed, is_json(block.text), compressor, prepared, (*protected,))
     draft = work.fit(policy, tokens)
     if draft is None or draft.tokens >= tokens or loses(draft.result, protected, work.in_json):
@@ -76,7 +78,7 @@ class _Work:
             return self._fit(policy, tokens, error.least_budget)
 
     def _fit(self, policy: Policy, tokens: int, least: int) -> _Draft | None:
-        notice = self.compressor.count(with_notice("", in_json=False)) if self.block.tool else 0
+        notice = self.compressor.count(with_notice("", in_json=False)) if self.block.call else 0
         additions = tokens - self.prepared.original_tokens + notice
         allowance = policy.allowance(tokens, least + additions)
         if allowance >= tokens:
@@ -100,6 +102,6 @@ class _Work:
         result = self.prepared.compress(self.block.query, budget=budget, keep=self.keep)
         kept = {document.index: document.text for document in result.documents}
         text = self.framed.around([kept.get(index, ELLIPSIS) for index in range(len(self.framed.bodies))])
-        if self.block.tool:
+        if self.block.call:
             text = with_notice(text, self.in_json)
         return _Draft(text, self.compressor.count(text), result)

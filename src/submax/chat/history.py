@@ -1,63 +1,56 @@
 """What the chat has said so far, which is all that a block's query may depend on."""
 
-import json
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import NamedTuple
+from collections import deque
 
-from submax.chat.shapes import Call
+from submax.chat.calls import ToolCall
+from submax.chat.parts import Called, Returned, joined
 
 HUMAN_CHARACTERS = 800
 CALL_CHARACTERS = 400
-
-
-class Asked(NamedTuple):
-    tool: str
-    words: str
-    """The tool's name and the values of its arguments."""
 
 
 class History:
     def __init__(self) -> None:
         self.human = ""
         """What the user wrote, recent first, up to `HUMAN_CHARACTERS`."""
-        self._calls: dict[str, Asked | None] = {}
-        self._seen: set[tuple[str, str]] = set()
+        self._by_id: dict[str, ToolCall] = {}
+        self._waiting: deque[ToolCall] = deque()
+        self._answered = False
+        self._results: set[tuple[str, str]] = set()
 
     def hear(self, text: str) -> None:
-        self.human = f"{_ends(text.strip(), HUMAN_CHARACTERS)}\n{self.human}".strip()[:HUMAN_CHARACTERS]
+        self.human = f"{ends(text.strip(), HUMAN_CHARACTERS)}\n{self.human}".strip()[:HUMAN_CHARACTERS]
 
-    def note(self, call: Call) -> None:
-        arguments = _parsed(call.arguments)
-        signature = call.name, json.dumps(arguments, sort_keys=True, default=str)
-        words = " ".join((call.name.replace("_", " "), *_values(arguments)))
-        first = call.id and call.name and signature not in self._seen
-        self._calls[call.id] = Asked(call.name, _ends(words, CALL_CHARACTERS)) if first else None
-        self._seen.add(signature)
+    def note(self, called: Called) -> None:
+        if self._answered:  # a new turn, so calls that are still waiting will get no result
+            self._waiting.clear()
+        self._answered = False
+        if called.call.name and called.id:
+            self._by_id[called.id] = called.call
+        elif called.call.name:
+            self._waiting.append(called.call)
 
-    def first_call(self, call_id: str) -> Asked | None:
-        """The latest call with this id, unless there is none or it repeats an earlier call."""
-        return self._calls.get(call_id)
+    def call_of(self, result: Returned) -> ToolCall | None:
+        """The latest call with the result's id or, in formats with no ids, the first that waits for it."""
+        self._answered = True
+        if call := self._by_id.get(result.call_id):
+            return call
+        call = next((call for call in self._waiting if result.call.name in ("", call.name)), None)
+        if call:
+            self._waiting.remove(call)
+        return call
+
+    def repeats(self, call: ToolCall, result: Returned) -> bool:
+        """Whether the same call gave the same result before. The model then wants all of it."""
+        outcome = call.signature(), joined(result.slots)
+        seen = outcome in self._results
+        self._results.add(outcome)
+        return seen
+
+    def query_for(self, call: ToolCall) -> str:
+        return f"{ends(call.words(), CALL_CHARACTERS)}\n{self.human}"
 
 
-def _parsed(arguments: object) -> object:
-    """Arguments as data, so that a repeat is known whatever its spacing and the order of its keys."""
-    if isinstance(arguments, str):
-        with suppress(ValueError, RecursionError):  # a model can write anything here
-            return json.loads(arguments) or None
-    return arguments or None
-
-
-def _values(data: object) -> Iterator[str]:
-    if isinstance(data, dict):  # sorted, as a store of chats may not keep the order of keys
-        data = [data[key] for key in sorted(data)]
-    if isinstance(data, list | tuple):
-        for item in data:
-            yield from _values(item)
-    elif isinstance(data, str | int | float) and not isinstance(data, bool):
-        yield str(data)
-
-
-def _ends(text: str, most: int) -> str:
+def ends(text: str, most: int) -> str:
     """The start and the end of a long text, where people put their request."""
     return text if len(text) <= most else f"{text[: most // 2 - 1]}\n{text[-(most // 2) :]}"

@@ -5,13 +5,15 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from submax.chat.blocks import Block, compress_block
 from submax.chat.cache import Cache, Outcome
 from submax.chat.history import History
-from submax.chat.policy import DEFAULT_THRESHOLD, Policy, Tools, covers
-from submax.chat.shapes import Call, Slot, ToolText, UserTurn, copied, read
+from submax.chat.nodes import Node, Path, as_changes, changed
+from submax.chat.parts import Called, Returned, Slot, UserText
+from submax.chat.policy import DEFAULT_THRESHOLD, Exempt, Policy, Tools
+from submax.chat.readers import read
 from submax.chat.tags import written
 from submax.compressor import Compressor
 from submax.errors import InputError, ModelError
@@ -38,20 +40,24 @@ class ChatCompressor:
     cache: Cache
 
     def compress(self, messages: Iterable[Message]) -> ChatResult[Message]:
-        result: ChatResult[Message] = ChatResult(copied(list(messages)))
-        for slot, block in _blocks(result.messages, self.policy):
+        result: ChatResult[Message] = ChatResult(list(messages))
+        values: dict[Path, object] = {}
+        for slot, block in _blocks(Node(result.messages), self.policy):
             try:
-                outcome = self._outcome(block)
+                outcome = self._outcome(block or Block(slot.text, whole=True))
+                if block and outcome.text is not None:
+                    values[slot.path] = slot.value(outcome.text)
             except Exception as error:  # whatever went wrong, the original is always a valid output
                 result.failures.append(error)
                 continue
-            slot.holder[slot.key] = outcome.text or block.text
             result.original_tokens += outcome.original_tokens
-            result.tokens += outcome.tokens
+            result.tokens += outcome.tokens if block else outcome.original_tokens
+        result.messages = changed(result.messages, as_changes(values))
         return result
 
     def _outcome(self, block: Block) -> Outcome:
-        digest = hashlib.sha256(ascii(block[1:]).encode() + block.text.encode("utf-8", "surrogatepass"))
+        about = ascii(block._replace(text="", call=None)) + (block.call.signature() if block.call else "")
+        digest = hashlib.sha256(about.encode() + block.text.encode("utf-8", "surrogatepass"))
         key = self.compressor, self.policy, digest.digest()
         if (outcome := self.cache.get(key)) is None:
             outcome = compress_block(block, self.compressor, self.policy)
@@ -59,19 +65,21 @@ class ChatCompressor:
         return outcome
 
 
-def _blocks(messages: list[Any], policy: Policy) -> Iterator[tuple[Slot, Block]]:
+def _blocks(messages: Node, policy: Policy) -> Iterator[tuple[Slot, Block | None]]:
+    """None for a text that must not change in any way."""
     history = History()
     for part in (part for message in messages for part in read(message)):
         match part:
-            case Call():
+            case Called():
                 history.note(part)
-            case ToolText(call_id, slot):
-                call = history.first_call(call_id)
-                if call is None or covers(policy.exempt, call.tool):
-                    yield slot, Block(slot.text, whole=True)
+            case Returned(slots=slots):
+                call = history.call_of(part)
+                if call is None or part.call.caller or policy.exempts(call):
+                    yield from ((slot, None) for slot in slots)
                 else:
-                    yield slot, Block(slot.text, f"{call.words}\n{history.human}", call.tool)
-            case UserTurn(slots):
+                    query, whole = history.query_for(call), history.repeats(call, part)
+                    yield from ((slot, Block(slot.text, query, call, whole)) for slot in slots)
+            case UserText(slots):
                 history.hear("\n".join(written(slot.text) for slot in slots))
                 yield from ((slot, Block(slot.text, history.human)) for slot in slots)
 
@@ -87,7 +95,7 @@ def compress_messages(
     budget: int | None = None,
     threshold: int = DEFAULT_THRESHOLD,
     floor: int | None = None,
-    exempt: Tools = False,
+    exempt: Exempt = False,
     drop_records: Tools = False,
     cut_code: Tools = False,
     cut_user_text: bool = False,
@@ -104,7 +112,7 @@ def compress_messages(
         budget: The most tokens that each compressed block may have, in place of `ratio` and `floor`.
         threshold: Only blocks with more tokens than this are compressed.
         floor: The ratio never takes a block's budget below this. By default, the threshold.
-        exempt: Tools whose results always pass whole.
+        exempt: Tools whose results always pass whole, or a function that says so of a `ToolCall`.
         drop_records: Tools whose JSON records and table rows may be dropped, or True for everywhere.
         cut_code: Tools whose code and diffs may be cut, or True for everywhere.
         cut_user_text: Also compress a user's text that has no document tags.

@@ -1,9 +1,10 @@
 """What may be taken from a chat, and how much."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
 from numbers import Integral
 
+from submax.chat.calls import ToolCall
 from submax.errors import InputError
 from submax.options import DEFAULT_RATIO, check_size, may_fit
 
@@ -13,6 +14,7 @@ _LEAST_SAVING = 0.05
 
 Tools = bool | Collection[str]
 """Everywhere, nowhere, or in the results of the tools with these names."""
+Exempt = Tools | Callable[[ToolCall], bool]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,7 +25,8 @@ class Policy:
     budget: int | None = None
     threshold: int = DEFAULT_THRESHOLD
     floor: int | None = None
-    exempt: Tools = False
+    exempt: Exempt = field(default=False, compare=False)
+    """It has no say in how a block is compressed, so policies that differ only here share cached work."""
     drop_records: Tools = False
     cut_code: Tools = False
     cut_user_text: bool = False
@@ -35,8 +38,14 @@ class Policy:
             _check_tokens("floor", self.floor)
         if not isinstance(self.cut_user_text, bool):
             raise InputError(f"cut_user_text takes True or False, not {self.cut_user_text!r:.40}")
-        for name in ("exempt", "drop_records", "cut_code"):
+        for name in ("drop_records", "cut_code", *(() if callable(self.exempt) else ("exempt",))):
             object.__setattr__(self, name, _frozen(name, getattr(self, name)))
+
+    def exempts(self, call: ToolCall) -> bool:
+        """Whether the call's result must stay byte for byte, as it must if a program will read it."""
+        return bool(
+            call.caller or (self.exempt(call) if callable(self.exempt) else covers(self.exempt, call))
+        )
 
     @property
     def least_tokens(self) -> int:
@@ -64,9 +73,11 @@ class Policy:
         return tokens if allowance > max(ratio, 1 - _LEAST_SAVING) * tokens else allowance
 
 
-def covers(tools: Tools, name: str | None) -> bool:
-    """Whether an option applies to the results of the tool `name` or, for None, to user text."""
-    return tools if isinstance(tools, bool) else name in tools
+def covers(tools: Tools, call: ToolCall | None) -> bool:
+    """Whether an option applies to the result of `call` or, for None, to user text."""
+    if isinstance(tools, bool):
+        return tools
+    return call is not None and (call.name in tools or call.short_name in tools)
 
 
 def _check_tokens(name: str, value: object) -> None:

@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from submax import Compressor, compress_messages
-from submax.chat.policy import Tools
+from submax.chat.policy import Exempt, Tools
 from submax.options import Mode
 
 
@@ -14,7 +14,7 @@ class ChatOptions(TypedDict, total=False):
     budget: int | None
     threshold: int
     floor: int | None
-    exempt: Tools
+    exempt: Exempt
     drop_records: Tools
     cut_code: Tools
     cut_user_text: bool
