@@ -1,12 +1,15 @@
 """Which kind a text is taken for, and that any text may be given as any kind."""
 
 import random
+from typing import get_args
 
 import pytest
 from promises import compress, count
 
 import submax
-from submax.formats.recognise import recognise
+from submax.core.text.alphabet import code_points
+from submax.formats.kinds import BY_KIND, recognise
+from submax.options import Kind
 
 KINDS = ["json", "csv", "code", "python", "javascript", "go", "rust", "java", "log", "diff", "lines", None]
 FRAGMENTS = [
@@ -30,6 +33,19 @@ FRAGMENTS = [
     *["diff --git a b\n", "--- a\n+++ b\n", "@@ -1 +1 @@\n", "+new\n", "commit 1234567\n", '{"a": [1, 2]}\n'],
     "Traceback (most recent call last):\n",
 ]
+
+
+def kind_of(text):
+    rows = (
+        row for row in recognise(text, 0, len(text)) if row.outline(text, code_points(text)) or row.fallback
+    )
+    return next((row.kind for row in rows), None)
+
+
+def test_each_kind_that_callers_can_name_is_writing_or_has_a_row():
+    writing = {"prose", "markdown", "tagged", "examples", "transcript", "unit"}
+    assert set(get_args(Kind)) - writing <= set(BY_KIND)
+    assert {row.fallback for row in BY_KIND.values()} <= {None, *BY_KIND}
 
 
 @pytest.mark.parametrize(
@@ -65,12 +81,12 @@ FRAGMENTS = [
     ],
 )
 def test_the_kind_is_told_from_the_content(text, kind):
-    assert recognise(text, 0, len(text)) == kind
+    assert kind_of(text) == kind
 
 
 def test_no_part_of_a_prose_text_is_taken_for_data(handbook):
     for text in (handbook, *handbook.split("\n\n")):
-        assert recognise(text, 0, len(text)) is None
+        assert kind_of(text) is None
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 _TYPESCRIPT, _TSX = ("typescript", "language_typescript"), ("typescript", "language_tsx")
-GRAMMARS = {
+_GRAMMARS = {
     "javascript": [("javascript", "language"), _TYPESCRIPT, _TSX],
     "typescript": [_TYPESCRIPT, _TSX],
     "go": [("go", "language")],
@@ -53,7 +53,7 @@ def sketch_braces(text: str, seen: Chars, language: str) -> Sketch | None:
     lines, line_starts = read_lines(text, seen), np.append(0, (seen == ord("\n")).nonzero()[0] + 1)
     firsts = lines.starts.searchsorted(line_starts[numbers])
     ends = lines.ends[np.append(firsts[1:], 0) - 1]
-    return nest(Statements(lines.starts[firsts], ends, depths.copy(), clauses > 0), Gap.SLASHED)
+    return nest(Statements(lines.starts[firsts], ends, depths.copy(), clauses > 0), Gap.LINES)
 
 
 def _parser(package: str, function: str) -> "Parser":
@@ -64,7 +64,7 @@ def _parser(package: str, function: str) -> "Parser":
 
 def _parse(source: bytes, language: str) -> "Node | None":
     """A parse stops at its first error, as recovering from many takes a hundred times as long."""
-    for grammar in GRAMMARS[language]:
+    for grammar in _GRAMMARS[language]:
         with suppress(ModuleNotFoundError, ValueError):
             tree = _parser(*grammar).parse(
                 lambda at, _: source[at : at + _CHUNK], progress_callback=lambda _, has_error: has_error

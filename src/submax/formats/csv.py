@@ -9,10 +9,13 @@ import numpy as np
 
 from submax.core.units.outline import Sketch, new_blocks
 from submax.core.units.pieces import Gap, Role
+from submax.formats.samples import LOGGED, SAMPLE, WIDTH, Sample, first_lines, is_sentence
 
 _DELIMITERS = "\t,;|"
 _TITLE_ROWS, _SAMPLE_ROWS, _SAMPLE = 5, 16, 100_000
-_LONGEST_TITLE = 200
+_LONGEST_TITLE, _OPENING = 200, 400
+_COLUMN_NAMES = re.compile(r"(?=.*\S  +\S)\s*+(?:%?[A-Z][A-Z_()/%-]*+ *+){3,}+\r?\n(?=.*\S)")
+_ALIGNED = re.compile(r".*\S  +\S")
 _DELIMITED = re.compile(r"""[\t,;|](?:(?<=\t)|[^\s”’"]|"\S|(?<=".)"| \w+, \w+(?:, \w+)*+\r?\n)""")
 _THOUSANDS = re.compile(r"[^\W\d] \D?\d+,\d{3}\b")
 _NAME = re.compile(r'(?:[^(){}="。，]|\([^()]*\)){1,80}')
@@ -35,8 +38,29 @@ def _row(delimiter: str) -> re.Pattern[str]:
     return re.compile(rf'(?m)^(?=[^\S\n]*+\S)(?:[^"\r\n]++|{_quoted(delimiter).pattern}|"|\r(?!\n))++')
 
 
-def may_be_table(opening: str) -> bool:
-    return bool(_DELIMITED.search(opening))
+def is_table(sample: Sample) -> bool:
+    opening = sample.head(_OPENING) if sample.has_lines else ""
+    if _DELIMITED.search(opening) and "```" not in opening and _is_delimited(sample):
+        return True
+    return bool(_COLUMN_NAMES.match(opening)) and _is_aligned(sample)
+
+
+def _is_delimited(sample: Sample) -> bool:
+    head = sample.head(8 * SAMPLE)
+    table = find_table(head)
+    if not table or LOGGED.match(header := first_lines(head)[table.header]):
+        return False
+    for at, line in sample.after_blank_lines(sample.start + head.find(header)):
+        stray = line.count(table.delimiter) < header.count(table.delimiter) or line[0] in "{[`"
+        footer = sample.end - at < WIDTH and not is_sentence(line)
+        if stray and not footer and sample.text.count('"', sample.start, at) % 2 == 0:
+            return False
+    return True
+
+
+def _is_aligned(sample: Sample) -> bool:
+    """Whether all is columns padded with spaces, as `ps` and `kubectl` print them."""
+    return all(map(_ALIGNED.match, sample.first_lines + sample.last_lines)) and not sample.is_interrupted
 
 
 def find_table(text: str) -> Table | None:

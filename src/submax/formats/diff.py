@@ -6,9 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from submax.core.jit import Chars
 from submax.core.units.outline import Sketch, new_blocks
 from submax.core.units.pieces import Gap, Role
 from submax.formats.lines import loosen
+from submax.formats.samples import Sample
 
 LONGEST_HUNK = 1_200
 """A longer hunk is cut between its changes, each of which brings the `@@` line."""
@@ -31,15 +33,16 @@ _PARAGRAPH = re.compile(r"(?:.*\S.*+\n?){1,12}+")
 _Block = tuple[int, int, int, Role]  # start, end, parent, role
 
 
-def looks_like_diff(text: str, start: int, end: int) -> bool:
-    if not _OPENING.match(text, start, end):
+def is_diff(sample: Sample) -> bool:
+    text, start, end = sample.text, sample.start, sample.end
+    if not (sample.has_lines and _OPENING.match(text, start, end)):
         return False
     return text.startswith("@@", start) or any(
         text.find(mark, start, end) > 0 for mark in ("\n@@ -", "\ndiff --")
     )
 
 
-def sketch_diff(text: str) -> Sketch:
+def sketch_diff(text: str, _: Chars) -> Sketch:
     rows: list[_Block] = []
     file = -1
     for part, following in pairwise([None, *_PART.finditer(text), None]):
@@ -57,7 +60,7 @@ def sketch_diff(text: str) -> Sketch:
             file = file if name == "hunk" else parent if name == "file" else -1
         rows += [(*unit, parent, Role.WHOLE) for unit in units]
     starts, ends, parents, roles = np.array(rows).T
-    blocks = new_blocks(starts, ends, Gap.DIFF)
+    blocks = new_blocks(starts, ends, Gap.LINES)
     blocks["parent"], blocks["role"] = parents, roles
     return Sketch(loosen(blocks, Gap.FRAGMENT, LONGEST_CHANGE))
 

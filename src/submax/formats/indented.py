@@ -24,7 +24,7 @@ def sketch_indented(text: str, seen: Chars) -> Sketch:
     lines = read_lines(text, seen)
     clauses = np.zeros(len(lines.starts), np.bool_)
     _find_clauses(seen, lines, np.zeros(lines.indents.max() + 1, np.int32), clauses)
-    blocks, ties = nest(Statements(lines.starts, lines.ends, _depths(text, lines), clauses), Gap.CODE)
+    blocks, ties = nest(Statements(lines.starts, lines.ends, _depths(text, lines), clauses), Gap.LINES)
     return Sketch(loosen(blocks, Gap.FRAGMENT), ties)
 
 

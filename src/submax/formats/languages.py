@@ -1,29 +1,11 @@
-"""Which language some code is in: by its name, or by a vote of its first lines."""
+"""Which language some code is in: by a vote of its first lines."""
 
 import re
 from collections import Counter
+from collections.abc import Callable
 
-from submax.formats.samples import WIDTH, first_lines, is_sentence, last_lines
+from submax.formats.samples import WIDTH, Sample, first_lines, is_sentence
 from submax.options import Kind
-
-_ALIASES: dict[Kind, str] = {
-    "json": "json jsonl ndjson geojson ipynb",
-    "csv": "csv tsv",
-    "diff": "diff patch udiff",
-    "log": "log logs",
-    "python": "python python3 py py3 pyi pyw",
-    "javascript": "javascript js jsx mjs cjs",
-    "typescript": "typescript ts tsx mts cts",
-    "go": "go golang",
-    "rust": "rust rs",
-    "java": "java",
-    "code": """bash bat c c# c++ cc cfg clj clojure cmake cpp cs csharp css cu dart dockerfile elixir erl
-        erlang ex exs fish gradle graphql groovy h haskell hcl hpp hs html ini jl json5 jsonc julia kotlin kt
-        lua make makefile nix objc perl php pl powershell proto ps1 r rb ruby scala scss sh shell sql svelte
-        swift tf toml vue xml yaml yml zig zsh""",
-}
-NAMED: dict[str, Kind] = {name: kind for kind, names in _ALIASES.items() for name in names.split()}
-"""The kind that a fence's info word or a file name's extension stands for."""
 
 SECTION = r"""\[\[?[A-Za-z][\w.:"'\ -]*+\]\]?\s*?$"""
 """A line that opens a section of a TOML or INI file."""
@@ -69,13 +51,21 @@ def starts_as_code(text: str, start: int, end: int) -> bool:
     return bool(_LINE.match(text[at : min(end, at + WIDTH)].partition("\n")[0].rstrip()))
 
 
-def recognise_code(text: str, start: int, end: int) -> Kind | None:
+def is_code_in(language: str) -> Callable[[Sample], bool]:
+    """The recogniser of one language, or for "code" of all that have no row of their own."""
+    return lambda sample: sample.once(_language) == language
+
+
+def _language(sample: Sample) -> Kind | None:
+    text, start, end = sample.text, sample.start, sample.end
+    if not (sample.has_lines and starts_as_code(text, start, end)) or sample.ends_in_prose:
+        return None
     at = _past_comments(text, start, end)
     votes = _vote(text[at : min(end, at + _SAMPLE)])
     marked = sum(votes[language] for language in _VOTERS)
     code = marked + votes["braced"] + votes["any"]
     doubts = 9 * votes["prose"] + 2 * votes["other"] + votes["indented"] // 2
-    if votes["fence"] or last_lines(text, start, end)[-1].startswith("```"):
+    if votes["fence"] or sample.last_lines[-1].startswith("```"):
         return None
     sure = code + 2 * marked >= max(3, doubts) or marked > 2 + 4 * votes["prose"]
     return _winner(votes) if sure else "code" if _SHEBANG.match(text, start, end) else None

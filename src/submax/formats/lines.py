@@ -1,5 +1,6 @@
 """Text as whole lines, which logs, diffs and code are built from."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,12 @@ from submax.core.text.alphabet import SPACE
 from submax.core.text.reader import skip
 from submax.core.units.outline import Sketch, new_blocks
 from submax.core.units.pieces import Gap, Pieces, Role
+from submax.formats.samples import Sample
 
 LONGEST_LINE = 4_000
 """A longer line is cut as prose is, or it could seldom be chosen."""
 _LINE_FEED, _RETURN = map(ord, "\n\r")
+_LISTING = re.compile(r"[-dl][-rwxsStT]{9}|[\w.~-]*+/[\w.@+/-]+$|[│ ]*[├└]──")
 
 
 class Lines(NamedTuple):
@@ -33,6 +36,10 @@ def read_lines(text: str, seen: Chars) -> Lines:
 def sketch_lines(text: str, seen: Chars) -> Sketch:
     lines = read_lines(text, seen)
     return Sketch(loosen(new_blocks(lines.starts, lines.ends, Gap.LINES), Gap.PROSE))
+
+
+def is_listing(sample: Sample) -> bool:
+    return sample.is_mostly(_LISTING)
 
 
 def loosen(blocks: Pieces, gap: Gap, longest: ArrayLike = LONGEST_LINE) -> Pieces:

@@ -12,6 +12,7 @@ from submax.core.units.outline import Sketch, new_blocks
 from submax.core.units.pieces import Gap, Pieces, Role
 from submax.formats.lines import LONGEST_LINE, Lines, loosen, read_lines
 from submax.formats.nesting import keyword, keywords
+from submax.formats.samples import LOGGED, Sample
 
 LONGEST_TRACE = 20_000
 """A longer entry falls apart into its lines."""
@@ -40,7 +41,17 @@ _STATUS = keywords("status")
 _DATE_WIDTH = 32
 
 
+def is_log(sample: Sample) -> bool:
+    return sample.is_mostly(LOGGED)
+
+
+def is_matches(sample: Sample) -> bool:
+    return _has_file_headings(sample.text, sample.start, sample.end)
+
+
 def sketch_log(text: str, seen: Chars) -> Sketch:
+    if _has_file_headings(text, 0, len(text)):
+        return _sketch_matches(text, seen)
     lines = read_lines(text, seen)
     firsts = (~_continuations(text, lines)).nonzero()[0]
     blocks = new_blocks(lines.starts[firsts], lines.ends[np.append(firsts[1:], 0) - 1], Gap.LINES)
@@ -50,11 +61,11 @@ def sketch_log(text: str, seen: Chars) -> Sketch:
     return Sketch(blocks)
 
 
-def has_file_headings(text: str) -> bool:
-    return bool(_FILE_HEADING.match(text, 0, LONGEST_LINE))
+def _has_file_headings(text: str, start: int, end: int) -> bool:
+    return bool(_FILE_HEADING.match(text, start, min(end, start + LONGEST_LINE)))
 
 
-def sketch_matches(text: str, seen: Chars) -> Sketch:
+def _sketch_matches(text: str, seen: Chars) -> Sketch:
     """Search output in which a file's name stands above its numbered lines."""
     lines = read_lines(text, seen)
     blocks = new_blocks(lines.starts, lines.ends, Gap.LINES)

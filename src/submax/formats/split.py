@@ -11,7 +11,7 @@ from submax.core.units.pieces import Layout, Pieces, Role
 from submax.core.units.prose import expand
 from submax.formats.flow import PROSE, Flow, is_writing
 from submax.formats.frame import NO_FRAME, Frame, find_frame
-from submax.formats.languages import NAMED
+from submax.formats.kinds import BY_ALIAS
 from submax.formats.structured import add_structured
 from submax.formats.tagged import add_tagged, tagged_frame
 from submax.formats.tags import find_elements
@@ -69,7 +69,7 @@ def _add_as(kind: Kind | None, outline: Outline, extent: Extent, parent: int, su
 
 def _add_by_name(outline: Outline, extent: Extent, parent: int, suffix: str | None) -> bool:
     """A file's extension may tell its kind, but an article on "Node.js" is no program."""
-    if suffix not in NAMED or suffix == "html" or PROSE.match(outline.text, extent.body, extent.end):
+    if suffix not in BY_ALIAS or suffix == "html" or PROSE.match(outline.text, extent.body, extent.end):
         return False
     return add_structured(outline, extent.body, extent.end, parent, language=suffix)
 

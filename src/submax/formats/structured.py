@@ -1,20 +1,12 @@
-"""The way in to the kinds that machines write: JSON, CSV, code, logs, diffs and plain lines."""
+"""The way in to the kinds that machines write: find a text's row in the table, and outline it."""
 
 from collections.abc import Iterator
 
 from submax.core.jit import Chars
 from submax.core.units.outline import Outline, Sketch
-from submax.core.units.pieces import is_unit
-from submax.formats.braces import GRAMMARS, sketch_braces
-from submax.formats.csv import find_table, sketch_csv
-from submax.formats.diff import sketch_diff
-from submax.formats.indented import sketch_indented
-from submax.formats.json import looks_like_json, sketch_json
-from submax.formats.languages import NAMED, guess_language
-from submax.formats.lines import sketch_lines
-from submax.formats.log import has_file_headings, sketch_log, sketch_matches
-from submax.formats.python import sketch_python
-from submax.formats.recognise import recognise
+from submax.core.units.pieces import Gap, is_unit
+from submax.formats.kinds import BY_ALIAS, BY_KIND, Format, recognise
+from submax.formats.languages import guess_language
 from submax.options import Kind
 
 HUGE = 50_000
@@ -28,30 +20,27 @@ def add_structured(
 
     `language` is a fence's info word or a file name's extension. `code` and `lines` never fail.
     """
-    for candidate in _candidates(outline.text, start, end, kind, NAMED.get((language or "").lower())):
+    for row in _candidates(outline.text, start, end, kind, BY_ALIAS.get((language or "").lower())):
         first = _with_indentation(outline.text, start)
-        text, seen = outline.text[first:end], outline.chars[first:end]
+        text, chars = outline.text[first:end], outline.chars[first:end]
         if not text.strip():
             return True
-        if sketch := _sketch(candidate, text, seen):
+        if sketch := _sketch(row, text, chars):
             outline.attach(sketch, first, parent)
             return True
     return False
 
 
-def _candidates(text: str, start: int, end: int, kind: Kind | None, named: Kind | None) -> Iterator[Kind]:
-    """The kinds to try, in order. Only JSON and the kinds that are not structured can fail."""
+def _candidates(text: str, start: int, end: int, kind: Kind | None, named: Format | None) -> Iterator[Format]:
+    """The rows to try, in order."""
     if kind not in (None, "code"):
-        yield kind
+        yield BY_KIND[kind]
         return
     if named:
         yield named
     if kind == "code":
-        yield guess_language(text[start:end])
-    if not named and looks_like_json(text, start, end):
-        yield "json"
-    if recognised := recognise(text, start, end):
-        yield recognised
+        yield BY_KIND[guess_language(text[start:end])]
+    yield from (row for row in recognise(text, start, end) if row is not named)
 
 
 def _with_indentation(text: str, start: int) -> int:
@@ -61,28 +50,15 @@ def _with_indentation(text: str, start: int) -> int:
     return at if not at or text[at - 1] == "\n" else start
 
 
-def _sketch(kind: Kind, text: str, seen: Chars) -> Sketch | None:
-    match kind:
-        case "json":
-            return sketch_json(text, seen)
-        case "csv":
-            return _choosable(sketch_csv(text, find_table(text))) or sketch_lines(text, seen)
-        case "log":
-            return (sketch_matches if has_file_headings(text) else sketch_log)(text, seen)
-        case "diff":
-            return sketch_diff(text)
-        case "lines":
-            return sketch_lines(text, seen)
-        case "code":
-            return sketch_indented(text, seen)
-        case "python":
-            return _choosable(sketch_python(text, seen)) or sketch_indented(text, seen)
-        case language if language in GRAMMARS:
-            return _choosable(sketch_braces(text, seen, language)) or sketch_indented(text, seen)
-    return None
+def _sketch(row: Format, text: str, chars: Chars) -> Sketch | None:
+    sketch = row.outline(text, chars)
+    if row.fallback and not (sketch and _has_choice(sketch)):
+        return _sketch(BY_KIND[row.fallback], text, chars)
+    if sketch and row.marker != Gap.LINES:
+        gaps = sketch.blocks["gap"]
+        gaps[gaps == Gap.LINES.value] = row.marker.value
+    return sketch
 
 
-def _choosable(sketch: Sketch | None) -> Sketch | None:
-    if sketch and ((sketch.blocks["end"] - sketch.blocks["start"] <= HUGE) & is_unit(sketch.blocks)).any():
-        return sketch
-    return None
+def _has_choice(sketch: Sketch) -> bool:
+    return bool(((sketch.blocks["end"] - sketch.blocks["start"] <= HUGE) & is_unit(sketch.blocks)).any())
