@@ -2,21 +2,21 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypedDict, TypeVar
 
-from submax.core.engine import Engine
+from submax.core import pipeline
+from submax.core.config import Config
+from submax.core.jit import load_all
 from submax.core.many import Queries, pair, stream
 from submax.core.models.named import NamedModel
 from submax.core.models.protocols import Encoder, Reranker
-from submax.core.samples import SAMPLES
+from submax.core.text.source import join
 from submax.core.text.tokens import BUILT_IN, Tokenizer, counter
-from submax.document import Context
-from submax.errors import BudgetError
-from submax.options import Keep, Kind, Mode, Solver, Weights, as_patterns, check_size
-from submax.prepared import Prepared
+from submax.document import Context, as_documents
+from submax.options import Keep, Kind, Mode, Solver, Weights, as_patterns, check_choice, check_size
+from submax.prepared import Prepared, checked_request
 from submax.result import Result
 from submax.support.parallel import count_workers
 
@@ -75,8 +75,14 @@ class Compressor:
             reranker=reranker,
             model=None if folder is None else str(folder),
         )
-        self._engine = Engine(
-            mode, counter(tokenizer), weights, solver, _named(encoder), _named(reranker), folder
+        self._config = Config(
+            mode=mode,
+            count=counter(tokenizer),
+            weights=weights,
+            solver=solver,
+            encoder=_named(encoder),
+            reranker=_named(reranker),
+            model=folder,
         )
 
     @property
@@ -113,7 +119,7 @@ class Compressor:
         Raises:
             BudgetError: No valid output fits. The error names the least budget that would do.
         """
-        return Prepared(self._engine, context, kind).compress(query, ratio=ratio, budget=budget, keep=keep)
+        return pipeline.compress(self._job(context, kind), checked_request(query, ratio, budget, keep))
 
     async def acompress(
         self,
@@ -161,20 +167,21 @@ class Compressor:
 
     def prepare(self, context: Context, *, kind: Kind | None = None) -> Prepared:
         """Split and encode a context now, to compress it for many queries."""
-        prepared = Prepared(self._engine, context, kind)
-        prepared._analyse().settle()
-        return prepared
+        return Prepared(self._job(context, kind))
 
     def count(self, text: str) -> int:
         """The tokens in `text`, as budgets count them."""
-        return self._engine.count([text])[0]
+        return self._config.count([text])[0]
 
     def warm_up(self) -> None:
         """Load the models and compiled code now, so that the first real call does not wait for them."""
-        for query in ("Which call waits?", None):
-            self.compress(SAMPLES, query, ratio=0.5).explain()
-        with suppress(BudgetError):  # the last resorts have compiled code of their own
-            self.compress(SAMPLES[0], budget=1)
+        load_all()
+        self.compress("Models load once. No later call waits for them. " * 4, "Which call waits?", ratio=0.5)
+
+    def _job(self, context: Context, kind: Kind | None) -> pipeline.Job:
+        if kind is not None:
+            check_choice("kind", kind, Kind)
+        return pipeline.Job(self._config, join(as_documents(context)), kind)
 
 
 def _anchored(value: T | str | Path) -> T | str:

@@ -65,6 +65,8 @@ class Result:
     budget: int
     documents: tuple[KeptDocument, ...]
     warnings: tuple[str, ...]
+    inputs: tuple[Document, ...] = field(repr=False, compare=False)
+    """The documents that spans point into. There are none if the input was only white space."""
     _explain: Callable[[], list[Decision]] = field(repr=False, compare=False)
 
     @property
@@ -76,12 +78,6 @@ class Result:
     def ratio(self) -> float:
         """The share of the input's tokens that the output takes."""
         return self.tokens / self.original_tokens if self.original_tokens else 1.0
-
-    @property
-    def inputs(self) -> tuple[Document, ...]:
-        """The documents that spans point into. There are none if the input was only white space."""
-        source = getattr(self._explain, "source", None)
-        return tuple(source.documents) if source else ()
 
     def explain(self) -> list[Decision]:
         """Why each unit was kept or dropped, in the order of the input."""

@@ -7,7 +7,7 @@ import submax
 from submax.core.ragged import Ragged
 from submax.core.selection import epsilon_lazy
 from submax.core.selection.heap import empty_heap
-from submax.core.selection.objective import Objective, state_of
+from submax.core.selection.objective import Objective
 from submax.core.selection.problem import Problem
 
 each_solver = pytest.mark.parametrize("solver", ["full", "lazy", "epsilon"])
@@ -79,7 +79,7 @@ def test_a_unit_that_fails_too_often_leaves_that_queue_alone(additions, extensio
         for by_density, most_failures in ((False, additions), (True, extensions))
     ]
     path, problem = np.empty(3, np.int32), Problem(objective, np.ones(3), 3.0, units[:0])
-    prefix, addition, _ = epsilon_lazy._run(problem, state_of(objective, units[:0]), *queues, path)
+    prefix, addition, _ = epsilon_lazy._run(problem, *queues, path)
     assert [*path[:prefix], *[addition] * (addition >= 0)] == kept
 
 

@@ -3,13 +3,12 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import repeat, zip_longest
 from types import EllipsisType
 from typing import TYPE_CHECKING, NamedTuple
 
-from submax.core.text.source import Source, join
 from submax.document import Context, Document, as_documents
 from submax.errors import InputError, SubmaxError
 from submax.result import Decision, Result
@@ -73,7 +72,7 @@ def _size(call: _Call | InputError) -> int:
 
 def _attempt(compress: Compress, call: _Call | InputError) -> Result | SubmaxError:
     try:
-        return call if isinstance(call, InputError) else replace(compress(*call), _explain=list)
+        return call if isinstance(call, InputError) else replace(compress(*call), inputs=(), _explain=list)
     except SubmaxError as error:
         return error
 
@@ -85,19 +84,13 @@ def _restore(result: Result, compress: Compress, call: _Call) -> Result:
         else replace(kept, metadata=metadata)
         for kept in result.documents
     )
-    return replace(result, documents=documents, _explain=_Again(compress, call))
+    return replace(
+        result,
+        documents=documents,
+        inputs=tuple(call.documents),
+        _explain=partial(_explain_again, compress, call),
+    )
 
 
-@dataclass(frozen=True, slots=True)
-class _Again:
-    """Stands in for a result's account, by doing the same work again when it is asked."""
-
-    compress: Compress
-    call: _Call
-
-    @property
-    def source(self) -> Source:
-        return join(self.call.documents)
-
-    def __call__(self) -> list[Decision]:
-        return self.compress(*self.call).explain()
+def _explain_again(compress: Compress, call: _Call) -> list[Decision]:
+    return compress(*call).explain()

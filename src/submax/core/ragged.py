@@ -1,13 +1,12 @@
 """Rows of different lengths, in two flat arrays."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
+import numba
 import numpy as np
-from numba.core import cgutils, types
-from numba.extending import intrinsic
 
-from submax.core.jit import Ints, builder, empty, zeros
+from submax.core.jit import Ints, builder
 
 
 class Ragged(NamedTuple):
@@ -17,21 +16,12 @@ class Ragged(NamedTuple):
 
 @builder
 def empty_ragged(rows: int, capacity: int) -> Ragged:
-    return Ragged(zeros(rows + 1, np.int32), empty(capacity, np.int32))
+    return Ragged(np.zeros(rows + 1, np.int32), np.empty(capacity, np.int32))
 
 
-def _typed_row(_: Any, ragged: Any, at: Any) -> Any:
-    def emit(context: Any, code: Any, signature: Any, arguments: Any) -> Any:
-        parts = zip(ragged, cgutils.unpack_tuple(code, arguments[0]), strict=True)
-        offsets, items = (context.make_array(kind)(context, code, value) for kind, value in parts)
-        edges = code.gep(offsets.data, [arguments[1]])
-        start, end = (code.sext(code.load(cgutils.gep(code, edges, k)), cgutils.intp_t) for k in (0, 1))
-        items.data, items.nitems = code.gep(items.data, [start]), code.sub(end, start)
-        items.shape, items.meminfo = cgutils.pack_array(code, [items.nitems]), items.meminfo.type(None)
-        return items._getvalue()
-
-    return ragged[1](ragged, types.intp), emit
+def _row(ragged: Ragged, at: int) -> Ints:
+    return ragged.items[ragged.offsets[at] : ragged.offsets[at + 1]]
 
 
-row = cast(Callable[[Ragged, int], Ints], intrinsic(_typed_row))
-"""`items[offsets[at] : offsets[at + 1]]`, for steps, which may not return a slice."""
+row: Callable[[Ragged, int], Ints] = numba.njit(inline="always")(_row)
+"""One row. It is inlined, as a step may not return a slice."""

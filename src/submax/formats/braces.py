@@ -42,7 +42,7 @@ _INDENT = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*")
 _Cut = tuple[int, int, bool]  # the line that a statement starts, its depth, and whether it is a clause
 
 
-def sketch_braces(text: str, seen: Chars, language: str) -> Sketch | None:
+def sketch_braces(text: str, chars: Chars, language: str) -> Sketch | None:
     """None if the code does not parse, or the `code` extra is not installed."""
     source = text.encode(errors="replace")
     root = _parse(source, language)
@@ -50,7 +50,7 @@ def sketch_braces(text: str, seen: Chars, language: str) -> Sketch | None:
         return None
     cuts = list(_Walk(source, block_size(len(text))).members(root.named_children, 0, 0))
     numbers, depths, clauses = np.array([(0, 0, False), *cuts[1:]], np.int32).T
-    lines, line_starts = read_lines(text, seen), np.append(0, (seen == ord("\n")).nonzero()[0] + 1)
+    lines, line_starts = read_lines(text, chars), np.append(0, (chars == ord("\n")).nonzero()[0] + 1)
     firsts = lines.starts.searchsorted(line_starts[numbers])
     ends = lines.ends[np.append(firsts[1:], 0) - 1]
     return nest(Statements(lines.starts[firsts], ends, depths.copy(), clauses > 0), Gap.LINES)

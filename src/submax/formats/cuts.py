@@ -3,7 +3,6 @@
 import numpy as np
 import regex
 
-from submax.core.jit import Chars
 from submax.core.units.outline import NO_TIES, Sketch
 from submax.core.units.pieces import Gap, Layout, Pieces, Role
 from submax.core.units.prose import expand
@@ -43,15 +42,15 @@ def in_json(layout: Layout, piece: int) -> bool:
     return Gap.RECORDS <= int(layout.pieces["gap"][piece]) <= Gap.STRING
 
 
-def loosen_record(text: str, seen: Chars, layout: Layout, piece: int) -> Layout:
+def loosen_record(text: str, layout: Layout, piece: int) -> Layout:
     """The layout in which a piece of JSON is its smallest values, and needs no other field of its record."""
     layout = layout._replace(ties=layout.ties[~is_value(layout.pieces[layout.ties[:, 1]])])
     start, end, parent, role, gap, pin = layout.pieces[piece].tolist()[:6]
     if role != Role.WHOLE:
         return layout
-    seen = seen[start:end]
-    blocks, ties = open_record(text[start:end], seen, gap)
-    pieces, firsts = expand(seen, blocks)
+    chars = layout.chars[start:end]
+    blocks, ties = open_record(text[start:end], chars, gap)
+    pieces, firsts = expand(chars, blocks)
     pieces["pin"] = pin
     return _splice(layout, piece, Sketch(pieces, firsts[ties]).placed(start, piece, parent))
 

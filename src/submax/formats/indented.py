@@ -20,10 +20,10 @@ _CLOSERS, _ENDS = (tuple(map(ord, chars)) for chars in (")]}", ",;[{}"))
 _BRACE, _LESS, _SLASH = map(ord, "{</")
 
 
-def sketch_indented(text: str, seen: Chars) -> Sketch:
-    lines = read_lines(text, seen)
+def sketch_indented(text: str, chars: Chars) -> Sketch:
+    lines = read_lines(text, chars)
     clauses = np.zeros(len(lines.starts), np.bool_)
-    _find_clauses(seen, lines, np.zeros(lines.indents.max() + 1, np.int32), clauses)
+    _find_clauses(chars, lines, np.zeros(lines.indents.max() + 1, np.int32), clauses)
     blocks, ties = nest(Statements(lines.starts, lines.ends, _depths(text, lines), clauses), Gap.LINES)
     return Sketch(loosen(blocks, Gap.FRAGMENT), ties)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.core.jit import Bools, Chars, index, kernel, step
+from submax.core.jit import Bools, Chars, kernel, step
 from submax.core.text.alphabet import BINDS, CLINGS, LETTER, PAUSE, SPACE, STOP, code_points
 from submax.core.text.reader import has
 from submax.core.units.outline import Sketch
@@ -54,18 +54,18 @@ def opens_record(text: str, start: int, end: int) -> bool:
     return bool(_RECORD.match(text, start, end))
 
 
-def sketch_json(text: str, seen: Chars) -> Sketch | None:
-    """The values of `text`, unless it is malformed. Escapes are undone in `seen`, where words are read."""
+def sketch_json(text: str, chars: Chars) -> Sketch | None:
+    """The values of `text`, unless it is malformed. Escapes are undone in `chars`, where words are read."""
     if not _parses(text.removeprefix("\ufeff")):
         return None
     most = max(len(text) // 2, _SHORT)
     grain = COARSE._replace(record=min(COARSE.record, most), member=min(COARSE.member, most))
-    return _sketch(text, seen, grain, _RECORDS)
+    return _sketch(text, chars, grain, _RECORDS)
 
 
-def open_record(text: str, seen: Chars, gap: int) -> Sketch:
+def open_record(text: str, chars: Chars, gap: int) -> Sketch:
     """One unit of `sketch_json`, taken apart into its smallest values."""
-    return _sketch(text, seen, FINE, gap)
+    return _sketch(text, chars, FINE, gap)
 
 
 def is_value(pieces: Pieces) -> Bools:
@@ -95,9 +95,9 @@ def _too_deep() -> InputError:
     )
 
 
-def _sketch(text: str, seen: Chars, grain: Grain, gap: int) -> Sketch:
+def _sketch(text: str, chars: Chars, grain: Grain, gap: int) -> Sketch:
     blocks = np.zeros(len(text) + 1, PIECE)  # untouched memory costs nothing
-    count = _scan(code_points(text), seen, grain, gap, blocks)
+    count = _scan(code_points(text), chars, grain, gap, blocks)
     if count < 0:
         raise _too_deep()
     blocks = blocks[:count]
@@ -123,7 +123,7 @@ def _skeletons(blocks: Pieces) -> Bools:
 def _put(blocks: Pieces, count: int, start: int, end: int, parent: int, role: int, gap: int) -> int:
     block = blocks[count]
     block.start, block.end, block.parent, block.role, block.gap = start, end, parent, role, gap
-    block.opens, block.more = role != _SYNTAX, 0
+    block.opens, block.extra_items = role != _SYNTAX, 0
     return count + 1
 
 
@@ -141,57 +141,57 @@ def _with_comma(source: Chars, end: int) -> int:
 
 
 @step
-def _unescape(source: Chars, seen: Chars, at: int) -> int:
+def _unescape(source: Chars, chars: Chars, at: int) -> int:
     """Write an escape as its character, padded with what neither words nor cuts see. Returns its end."""
-    char, end = index(source[at + 1]), at + 2
+    char, end = source[at + 1], at + 2
     if char == _U:
         char, end = 0, at + 6
         for digit in source[at + 2 : end]:
-            char = 16 * char + (index(digit) & 15) + 9 * (index(digit) >> 6)
+            char = 16 * char + (digit & 15) + 9 * (digit > 64)
     elif char > _BACKSLASH:  # b, f, n, r or t
         char = _LINE_FEED if char == _N else _SPACE
-    seen[at] = _JOINER if 0xDC00 <= char < 0xE000 else char  # the second half of a pair
-    padding = _SPACE if has(seen, at, SPACE) else _MUTE_LETTER if has(seen, at, LETTER) else _JOINER
+    chars[at] = _JOINER if 0xDC00 <= char < 0xE000 else char  # the second half of a pair
+    padding = _SPACE if has(chars, at, SPACE) else _MUTE_LETTER if has(chars, at, LETTER) else _JOINER
     for cell in range(at + 1, end):
-        seen[cell] = padding
+        chars[cell] = padding
     return end
 
 
 @step
-def _string_end(source: Chars, seen: Chars, at: int) -> int:
+def _string_end(source: Chars, chars: Chars, at: int) -> int:
     at += 1
     while source[at] != _QUOTE:
-        at = _unescape(source, seen, at) if source[at] == _BACKSLASH else at + 1
+        at = _unescape(source, chars, at) if source[at] == _BACKSLASH else at + 1
     return at + 1
 
 
 @step
-def _put_prose(source: Chars, seen: Chars, blocks: Pieces, count: int, end: int) -> int:
+def _put_prose(source: Chars, chars: Chars, blocks: Pieces, count: int, end: int) -> int:
     """Add the inside of the string that the last block opens, up to its closing quote at `end`."""
     opener = count - 1
-    start = stretch = previous = index(blocks[opener].end)
+    start = stretch = previous = blocks[opener].end
     for at in range(start, end):
-        if has(seen, at, SPACE):
+        if has(chars, at, SPACE):
             stretch = at + 1
-        elif source[at] == _BACKSLASH and not has(seen, at, CLINGS) and not has(seen, previous, BINDS):
-            longest = _STRETCH if has(seen, previous, STOP | PAUSE) else 3 * _STRETCH
+        elif source[at] == _BACKSLASH and not has(chars, at, CLINGS) and not has(chars, previous, BINDS):
+            longest = _STRETCH if has(chars, previous, STOP | PAUSE) else 3 * _STRETCH
             if at - stretch > longest:
                 count = _put(blocks, count, start, at, opener, _SENTENCE, _STRING)
                 start = stretch = at
-        if seen[at] != _MUTE_LETTER and seen[at] != _JOINER:
+        if chars[at] != _MUTE_LETTER and chars[at] != _JOINER:
             previous = at
     return _put(blocks, count, start, end, opener, _SENTENCE, _STRING)
 
 
 @step
-def _put_scalar(source: Chars, seen: Chars, longest: int, blocks: Pieces, count: int, at: int) -> int:
+def _put_scalar(source: Chars, chars: Chars, longest: int, blocks: Pieces, count: int, at: int) -> int:
     """Finish the last block, whose value at `at` is no container."""
     block, end = blocks[count - 1], at
     if source[at] == _QUOTE:
-        end = _string_end(source, seen, at)
-        if end - at > longest and _skip_blank(seen, at + 1) < end - 1:
+        end = _string_end(source, chars, at)
+        if end - at > longest and _skip_blank(chars, at + 1) < end - 1:
             opener = count - 1
-            count = _put_prose(source, seen, blocks, count, end - 1)
+            count = _put_prose(source, chars, blocks, count, end - 1)
             return _put(blocks, count, end - 1, _with_comma(source, end), opener, _SYNTAX, _STRING)
     else:
         while (
@@ -215,7 +215,7 @@ def _joins_run(blocks: Pieces, scalar: int, longest: int) -> bool:
         return False
     if item.end - item.start > longest // 4:
         return False
-    run.end, run.more = item.end, run.more + 1
+    run.end, run.extra_items = item.end, run.extra_items + 1
     return True
 
 
@@ -225,7 +225,7 @@ def _closes(source: Chars, at: int) -> bool:
 
 
 @kernel
-def _scan(source: Chars, seen: Chars, grain: Grain, outer: int, blocks: Pieces) -> int:
+def _scan(source: Chars, chars: Chars, grain: Grain, outer: int, blocks: Pieces) -> int:
     """List every value of valid JSON, and fold a container that proves small back into one unit.
 
     Returns the number of blocks, or -1 if the nesting is too deep.
@@ -241,19 +241,19 @@ def _scan(source: Chars, seen: Chars, grain: Grain, outer: int, blocks: Pieces) 
                 block.role, block.end, count = _WHOLE, end, opener + 1
             else:
                 count = _put(blocks, count, at, end, opener, _SYNTAX, gap)
-            opener, depth = index(block.parent), depth - 1
+            opener, depth = block.parent, depth - 1
         else:
             value = _skip_blank(source, at + 1) if source[at] == _BOM else at
             if gap == _MEMBERS:
-                value = _skip_blank(source, _skip_blank(source, _string_end(source, seen, at)) + 1)
+                value = _skip_blank(source, _skip_blank(source, _string_end(source, chars, at)) + 1)
             count = _put(blocks, count, at, value + 1, opener, _LABEL, gap)
             if source[value] == _OPEN_OBJECT or source[value] == _OPEN_ARRAY:
                 opener, depth = count - 1, depth + 1
             else:
-                count = _put_scalar(source, seen, grain.string, blocks, count, value)
+                count = _put_scalar(source, chars, grain.string, blocks, count, value)
                 prose = count - 1 if blocks[count - 1].role == _SYNTAX else prose
                 count -= _joins_run(blocks, count - 1, grain.run)
         if depth > DEEPEST:
             return -1
-        at = _skip_blank(source, index(blocks[count - 1].end))
+        at = _skip_blank(source, blocks[count - 1].end)
     return count

@@ -27,14 +27,14 @@ class Lines(NamedTuple):
     indents: Ints
 
 
-def read_lines(text: str, seen: Chars) -> Lines:
+def read_lines(text: str, chars: Chars) -> Lines:
     lines = Lines(*np.empty((3, text.count("\n") + 1), np.int32))
-    count = _read(seen, lines)
+    count = _read(chars, lines)
     return Lines(*(column[:count] for column in lines))
 
 
-def sketch_lines(text: str, seen: Chars) -> Sketch:
-    lines = read_lines(text, seen)
+def sketch_lines(text: str, chars: Chars) -> Sketch:
+    lines = read_lines(text, chars)
     return Sketch(loosen(new_blocks(lines.starts, lines.ends, Gap.LINES), Gap.PROSE))
 
 

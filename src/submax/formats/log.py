@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from submax.core.jit import Bools, Chars, Ints, index, kernel, step
+from submax.core.jit import Bools, Chars, Ints, kernel, step
 from submax.core.text.alphabet import DIGIT, LETTER, LOWER, SPACE, UPPER
-from submax.core.text.hashing import SEED, Hash, Table, empty_table, mix, number
+from submax.core.text.hashing import SEED, Hash, HashTable, empty_table, mix, number
 from submax.core.text.reader import has
 from submax.core.units.outline import Sketch, new_blocks
 from submax.core.units.pieces import Gap, Pieces, Role
@@ -49,15 +49,15 @@ def is_matches(sample: Sample) -> bool:
     return _has_file_headings(sample.text, sample.start, sample.end)
 
 
-def sketch_log(text: str, seen: Chars) -> Sketch:
+def sketch_log(text: str, chars: Chars) -> Sketch:
     if _has_file_headings(text, 0, len(text)):
-        return _sketch_matches(text, seen)
-    lines = read_lines(text, seen)
+        return _sketch_matches(text, chars)
+    lines = read_lines(text, chars)
     firsts = (~_continuations(text, lines)).nonzero()[0]
     blocks = new_blocks(lines.starts[firsts], lines.ends[np.append(firsts[1:], 0) - 1], Gap.LINES)
     traces = np.diff(firsts, append=len(lines.starts)) > 1
     loosen(blocks, Gap.PROSE, np.where(traces, LONGEST_TRACE, LONGEST_LINE))
-    _tell_repeats(text, seen, blocks)
+    _tell_repeats(text, chars, blocks)
     return Sketch(blocks)
 
 
@@ -65,9 +65,9 @@ def _has_file_headings(text: str, start: int, end: int) -> bool:
     return bool(_FILE_HEADING.match(text, start, min(end, start + LONGEST_LINE)))
 
 
-def _sketch_matches(text: str, seen: Chars) -> Sketch:
+def _sketch_matches(text: str, chars: Chars) -> Sketch:
     """Search output in which a file's name stands above its numbered lines."""
-    lines = read_lines(text, seen)
+    lines = read_lines(text, chars)
     blocks = new_blocks(lines.starts, lines.ends, Gap.LINES)
     under = np.array(
         [bool(_NUMBERED.match(text, at)) or text.startswith("--", at) for at in lines.starts.tolist()]
@@ -99,10 +99,10 @@ def _continuations(text: str, lines: Lines) -> Bools:
     return kept_together
 
 
-def _tell_repeats(text: str, seen: Chars, blocks: Pieces) -> None:
+def _tell_repeats(text: str, chars: Chars, blocks: Pieces) -> None:
     """The first and last entries of a template speak for the rest, and the first is boosted if it is rare."""
     templates, (firsts, lasts) = np.empty(len(blocks), np.int32), np.empty((2, len(blocks)), np.int32)
-    _number_templates(seen, blocks, empty_table(len(blocks)), templates, firsts, lasts)
+    _number_templates(chars, blocks, empty_table(len(blocks)), templates, firsts, lasts)
     counts, whole = np.bincount(templates), blocks["role"] == Role.WHOLE.value
     firsts, lasts = firsts[: len(counts)], lasts[: len(counts)]
     blocks["template"], blocks["repeat"] = (templates + 1) * whole, (counts[templates] > FEW) & whole
@@ -143,11 +143,11 @@ def _template(text: Chars, start: int, end: int) -> Hash:
 
 @kernel
 def _number_templates(
-    text: Chars, blocks: Pieces, table: Table, templates: Ints, firsts: Ints, lasts: Ints
+    text: Chars, blocks: Pieces, table: HashTable, templates: Ints, firsts: Ints, lasts: Ints
 ) -> None:
     for block in range(len(blocks)):
         known = table.size[0]
-        template = number(table, _template(text, index(blocks[block].start), index(blocks[block].end)))
+        template = number(table, _template(text, blocks[block].start, blocks[block].end))
         if template == known:
             firsts[template] = block
         templates[block], lasts[template] = template, block

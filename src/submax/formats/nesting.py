@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.core.jit import Bools, Chars, Ints, index, kernel, step
+from submax.core.jit import Bools, Chars, Ints, kernel, step
 from submax.core.units.outline import Sketch, new_blocks
 from submax.core.units.pieces import Gap, Pieces, Role
 
@@ -57,7 +57,7 @@ def keyword(chars: Chars, at: int) -> int:
             return 0
         if not (97 <= char | 32 <= 122 or 48 <= char <= 57 or char == 95):  # a letter, digit or underscore
             break
-        packed = packed << 8 | index(char)
+        packed = packed << 8 | char
     return packed
 
 
@@ -67,7 +67,7 @@ def _measure(statements: Statements, reach: _Reach) -> None:
     for first in range(len(depths) - 1, -1, -1):
         after = first + 1
         while after < len(depths) and depths[after] > depths[first]:
-            after = index(reach.bodies[after])
+            after = reach.bodies[after]
         goes_on = after < len(depths) and statements.clauses[after] and depths[after] == depths[first]
         reach.bodies[first], reach.chains[first] = after, reach.chains[after] if goes_on else after
 
@@ -79,8 +79,8 @@ def _nest(statements: Statements, longest: int, reach: _Reach, blocks: Pieces) -
     while at < len(statements.starts):
         above = count - 1
         while parent >= 0 and reach.limits[parent] <= at:
-            above, parent = parent, index(blocks[parent].parent)
-        start, clause, stop = statements.starts[at], statements.clauses[at], index(reach.chains[at])
+            above, parent = parent, blocks[parent].parent
+        start, clause, stop = statements.starts[at], statements.clauses[at], reach.chains[at]
         whole = not clause and (stop == at + 1 or statements.ends[stop - 1] - start <= longest)
         stop = stop if whole else at + 1
         end = statements.ends[stop - 1]

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from submax.core.jit import Chars, Ints, index, kernel, step
+from submax.core.jit import Chars, IntRows, kernel, step
 from submax.core.units.outline import Sketch
 from submax.core.units.pieces import Gap, Pieces
 from submax.formats.lines import Lines, read_lines
@@ -28,13 +28,13 @@ _NAME = re.compile(r"\w+")
 _FUNCTION = re.compile(r"^\s*(?:async\s+)?def\b", re.MULTILINE)
 
 
-def sketch_python(text: str, seen: Chars) -> Sketch | None:
+def sketch_python(text: str, chars: Chars) -> Sketch | None:
     """None if the quotes, brackets or indentation are not Python's."""
-    lines = read_lines(text, seen)
+    lines = read_lines(text, chars)
     starts, ends, depths = np.empty((3, len(lines.starts)), np.int32)
     clauses = np.empty(len(starts), np.bool_)
     statements = Statements(starts, ends, depths, clauses)
-    count = _scan(seen, lines, np.empty((_DEEPEST + 1, 2), np.int32), statements)
+    count = _scan(chars, lines, np.empty((_DEEPEST + 1, 2), np.int32), statements)
     if count < 0:
         return None
     blocks, ties = nest(Statements(starts[:count], ends[:count], depths[:count], clauses[:count]), Gap.PYTHON)
@@ -101,7 +101,7 @@ def _logical_line(chars: Chars, at: int) -> tuple[int, bool]:
     """The end of the logical line at `at`, or -1, and whether it ends with a colon."""
     brackets, last = 0, 0
     while 0 <= at < len(chars) and brackets >= 0 and (brackets or chars[at] != _LINE_FEED):
-        char = index(chars[at])
+        char = chars[at]
         if char == _HASH:
             while at < len(chars) and chars[at] != _LINE_FEED:
                 at += 1
@@ -114,7 +114,7 @@ def _logical_line(chars: Chars, at: int) -> tuple[int, bool]:
 
 
 @step
-def _depth(levels: Ints, depth: int, indent: int, expected: bool) -> int:
+def _depth(levels: IntRows, depth: int, indent: int, expected: bool) -> int:
     """The depth of a line, or -1. It is indented if, and only if, a block is `expected`."""
     if expected:
         if depth == _DEEPEST or indent <= levels[depth, 0]:
@@ -134,14 +134,14 @@ def _put(statements: Statements, count: int, start: int, end: int, depth: int, c
 
 
 @kernel
-def _scan(chars: Chars, lines: Lines, levels: Ints, statements: Statements) -> int:
+def _scan(chars: Chars, lines: Lines, levels: IntRows, statements: Statements) -> int:
     """Fill `statements`, each with the comments and decorators above it. Returns their number, or -1.
 
     `levels` has, by depth, the indentation and whether the latest statement is a `match`.
     """
     count, line, top, depth, expected, decorated = 0, 0, 0, -1, False, False
     while line < len(lines.starts):
-        first, indent = line, index(lines.indents[line])
+        first, indent = line, lines.indents[line]
         at, line = lines.starts[line] + indent, line + 1
         if chars[at] == _HASH:
             continue

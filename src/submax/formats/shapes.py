@@ -12,9 +12,11 @@ A dense line has the symbols or the indentation of data and code.
 
 from typing import NamedTuple
 
-from submax.core.jit import Chars, index, kernel, step
+import numpy as np
+
+from submax.core.jit import Chars, kernel, step
 from submax.core.text.alphabet import DIGIT, LOWER, NEWLINE, PAUSE, SPACE, STOP, TECHNICAL, UPPER
-from submax.core.text.reader import has, seek_rare, skip, skip_back
+from submax.core.text.reader import has, seek, skip, skip_back
 from submax.core.units.outline import Outline
 from submax.core.units.sentences import starts_list_item
 
@@ -101,12 +103,12 @@ def _oddness(text: Chars, at: int, end: int) -> int:
 def _texture(text: Chars, start: int, end: int, indent: int, wrapped: bool) -> int:
     """`wrapped` is whether the line above is full and its sentence goes on, perhaps to a short tail."""
     sample, first, last = min(end, start + _SAMPLE), text[start], text[end - 1]
-    oddness, cue = index(has(text, start, TECHNICAL)), False
-    at = seek_rare(text, start + 1, sample, TECHNICAL | PAUSE)
+    oddness, cue = np.int64(has(text, start, TECHNICAL)), False
+    at = seek(text, start + 1, sample, TECHNICAL | PAUSE)
     while at < sample:
         oddness += _oddness(text, at, sample)
         cue |= text[at] in (_COLON, _WIDE_COLON) and at - start < _LONGEST_LABEL
-        at = seek_rare(text, at + 1, sample, TECHNICAL | PAUSE)
+        at = seek(text, at + 1, sample, TECHNICAL | PAUSE)
     dense = 8 * oddness > sample - start or indent >= 4 or first in _CODE_STARTS or last in _CODE_ENDS
     dense |= indent > 0 and first == _DOUBLE_QUOTE
     if end - start < _SHORT and not wrapped:
@@ -120,12 +122,12 @@ def _texture(text: Chars, start: int, end: int, indent: int, wrapped: bool) -> i
 def _survey(text: Chars, at: int, end: int, shapes: bytearray, edges: memoryview) -> None:
     count, wrapped = len(shapes), False
     for line in range(count):
-        line_end = seek_rare(text, at, end, NEWLINE)
+        line_end = seek(text, at, end, NEWLINE)
         while line_end < end and text[line_end] != _LINE_FEED:
-            line_end = seek_rare(text, line_end + 1, end, NEWLINE)
+            line_end = seek(text, line_end + 1, end, NEWLINE)
         start = skip(text, at, line_end, SPACE)
         stop = skip_back(text, start, line_end, SPACE)
-        shape, indent = index(_BLANK), start - at
+        shape, indent = _BLANK, start - at
         if start < stop:
             indent *= 4 if text[at] == _TAB else 1
             shape = _markup(text, start, stop, indent) or _texture(text, start, stop, indent, wrapped)

@@ -21,7 +21,8 @@ _WRITTEN: tuple[Kind | None, ...] = (None, "markdown", "tagged", "examples", "tr
 _FILE_NAME = re.compile(r"\S*\w\.([a-zA-Z]\w{0,9})")
 
 
-def split(source: Source, text: Chars, kind: Kind | None) -> Layout:
+def split(source: Source, chars: Chars, kind: Kind | None) -> Layout:
+    text = chars.copy() if "\\" in source.text else chars  # a copy, in which JSON's escapes are undone
     outline, block_offsets, frames = Outline(source.text, text), [], []
     alone = len(source.documents) == 1
     for document, extent in zip(source.documents, source.extents, strict=True):
@@ -38,7 +39,7 @@ def split(source: Source, text: Chars, kind: Kind | None) -> Layout:
     _pin(pieces, frames)
     query = frames[0].query if alone and frames else None
     ties = firsts[ties] if len(ties := outline.ties()) else ties
-    return Layout(pieces, ties, firsts.take([*block_offsets, -1]), query)
+    return Layout(text, pieces, ties, firsts.take([*block_offsets, -1]), query)
 
 
 def _add_title(outline: Outline, extent: Extent, role: Role) -> int:

@@ -11,3 +11,10 @@ def progress(what: str, total: int | None = None, unit: str = "it") -> "tqdm[NoR
     from tqdm import tqdm
 
     return tqdm(desc=f"submax: {what}", total=total, unit=f" {unit}", disable=None, leave=False)
+
+
+def waiting(what: str) -> "tqdm[NoReturn]":
+    """The same for a wait that has no steps."""
+    from tqdm import tqdm
+
+    return tqdm(desc=f"submax: {what}", bar_format="{desc}", disable=None, leave=False)

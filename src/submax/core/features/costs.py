@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.core.jit import Bools, Ints, builder, empty, index, step
+from submax.core.jit import Bools, IntRows, Ints, kernel, step
 from submax.core.ragged import Ragged, empty_ragged, row
 from submax.core.units.pieces import Pieces
 
@@ -23,11 +23,11 @@ class Shown(NamedTuple):
     added: Ints  # the pieces that the latest `show` added
 
 
-@builder
-def costs_of(pieces: Pieces, ties: Ints, tokens: Ints, markers: Ints) -> Costs:
+@kernel
+def costs_of(pieces: Pieces, ties: IntRows, tokens: Ints, markers: Ints) -> Costs:
     """`tokens` is by piece, and `markers` by `Gap`."""
     n = len(pieces)
-    costs = Costs(tokens, empty(n, np.int32), empty(n, np.int32), empty_ragged(n, len(ties)))
+    costs = Costs(tokens, np.empty(n, np.int32), np.empty(n, np.int32), empty_ragged(n, len(ties)))
     offsets = costs.ties.offsets
     for tie in range(len(ties)):
         offsets[ties[tie, 0]] += 1
@@ -45,7 +45,7 @@ def _reveal(costs: Costs, shown: Shown, piece: int, count: int) -> tuple[int, in
     if piece < 0 or shown.mask[piece]:
         return 0, count
     shown.mask[piece], shown.added[count] = True, piece
-    cost = index(costs.tokens[piece])
+    cost = costs.tokens[piece]
     if piece == 0 or shown.mask[piece - 1]:  # a gap no longer starts here ...
         cost -= costs.markers[piece]
     if piece + 1 < len(shown.mask) and not shown.mask[piece + 1]:  # ... and one starts after
@@ -59,11 +59,11 @@ def show(costs: Costs, shown: Shown, piece: int) -> tuple[int, int]:
     total, count = _reveal(costs, shown, piece, 0)
     done = 0
     while done < count:
-        piece = index(shown.added[done])
-        cost, count = _reveal(costs, shown, index(costs.parents[piece]), count)
+        piece = shown.added[done]
+        cost, count = _reveal(costs, shown, costs.parents[piece], count)
         total += cost
         for needed in row(costs.ties, piece):
-            cost, count = _reveal(costs, shown, index(needed), count)
+            cost, count = _reveal(costs, shown, needed, count)
             total += cost
         done += 1
     return total, count

@@ -10,7 +10,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from submax.core.jit import Chars, Ints, builder, empty, index
+from submax.core.jit import Chars, IntRows, Ints, kernel
 from submax.core.text.background import soon
 from submax.core.text.seams import edge_between, sentence_seams
 from submax.core.text.tokens import Counter, is_built_in
@@ -24,12 +24,12 @@ _SHARES = 4
 class Counts:
     """A long text is counted on a second core, while the first goes on."""
 
-    def __init__(self, count: Counter, text: str, chars: Chars, total: int | None) -> None:
-        self._count, self._text, self._chars, self._total = count, text, chars, total
+    def __init__(self, count: Counter, text: str, chars: Chars) -> None:
+        self._count, self._text, self._chars = count, text, chars
         if is_built_in(count):
             self._seams = sentence_seams(chars)
         else:
-            self._seams = np.array([0, len(text)] if total is None else [0], np.int32)
+            self._seams = np.array([0, len(text)], np.int32)
         self._stretches = self._start(self._seams[:-1], self._seams[1:], _SHARES)
 
     def by_piece(self, pieces: Pieces) -> Callable[[], tuple[int, Ints]]:
@@ -37,10 +37,10 @@ class Counts:
         places, starts, ends = _place(self._chars, pieces, self._seams)
         return partial(self._finish, places, self._start(starts, ends, 1))
 
-    def _finish(self, places: Ints, count_others: Callable[[], list[int]]) -> tuple[int, Ints]:
+    def _finish(self, places: IntRows, count_others: Callable[[], list[int]]) -> tuple[int, Ints]:
         others, stretches = count_others(), self._stretches()
         tokens = _add_up(np.array(stretches + others, np.int32), places)
-        return sum(stretches) if self._total is None else self._total, tokens
+        return sum(stretches), tokens
 
     def _start(self, starts: Ints, ends: Ints, shares: int) -> Callable[[], list[int]]:
         if not len(starts):
@@ -58,19 +58,19 @@ def _count_spans(count: Counter, text: str, starts: Ints, ends: Ints) -> list[in
     return count([text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)])
 
 
-@builder
-def _place(text: Chars, pieces: Pieces, seams: Ints) -> tuple[Ints, Ints, Ints]:
+@kernel
+def _place(text: Chars, pieces: Pieces, seams: Ints) -> tuple[IntRows, Ints, Ints]:
     """Each piece's place among the counts, and the starts and ends of those that must be counted alone.
 
     A place is a range, and whether the piece's full stop lies past it, as the seam in Chinese is before that.
     """
     n = len(pieces)
-    places, starts, ends = empty((n, 3), np.int32), empty(n, np.int32), empty(n, np.int32)
+    places, starts, ends = np.empty((n, 3), np.int32), np.empty(n, np.int32), np.empty(n, np.int32)
     start = first = others = 0
     for piece in range(n):
         end, last = len(text), first
         if piece + 1 < n:
-            end = max(start, edge_between(text, index(pieces[piece].end), index(pieces[piece + 1].start)))
+            end = max(start, edge_between(text, pieces[piece].end, pieces[piece + 1].start))
         while last + 1 < len(seams) and seams[last] < end:
             last += 1
         if seams[first] == start and seams[last] == end:
@@ -82,9 +82,9 @@ def _place(text: Chars, pieces: Pieces, seams: Ints) -> tuple[Ints, Ints, Ints]:
     return places, starts[:others], ends[:others]
 
 
-@builder
-def _add_up(counts: Ints, places: Ints) -> Ints:
-    tokens = empty(len(places), np.int32)
+@kernel
+def _add_up(counts: Ints, places: IntRows) -> Ints:
+    tokens = np.empty(len(places), np.int32)
     for piece in range(len(places)):
         tokens[piece] = places[piece, 2] - (places[piece - 1, 2] if piece else 0)
         for at in range(places[piece, 0], places[piece, 1]):

@@ -9,7 +9,7 @@ from submax.core.features.repeats import Repeats, find_repeats
 from submax.core.features.terms import Terms, read_terms
 from submax.core.features.vectors import piece_vectors, term_vectors
 from submax.core.features.words import Words, read_words
-from submax.core.jit import Bools, Bytes, Chars, Floats, Sealed, builder, empty, step
+from submax.core.jit import Bools, ByteRows, Chars, FloatRows, Sealed, kernel, step
 from submax.core.models.static import StaticVectors
 from submax.core.units.pieces import Pieces, Role
 
@@ -21,18 +21,18 @@ class Features(NamedTuple):
     units: Bools
     words: Words
     terms: Terms
-    term_vectors: Bytes
-    directions: Floats  # each piece as a short unit-length vector, for diversity
+    term_vectors: ByteRows
+    directions: FloatRows  # each piece as a short unit-length vector, for diversity
     repeats: Repeats
     passages: Passages
 
 
-@builder
+@kernel
 def extract(
-    text: Chars, pieces: Pieces, model: StaticVectors, directions: Floats, for_queries: bool
+    text: Chars, pieces: Pieces, model: StaticVectors, directions: FloatRows, for_queries: bool
 ) -> Sealed[Features]:
     """With no `directions` from a sentence encoder, they are made from the terms' vectors."""
-    units = empty(len(pieces), np.bool_)
+    units = np.empty(len(pieces), np.bool_)
     _find_units(pieces, units)
     words = read_words(text, pieces)
     terms = read_terms(text, words)

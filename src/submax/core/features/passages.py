@@ -6,7 +6,7 @@ import numpy as np
 
 from submax.core.features.terms import NAME, Terms, term_count
 from submax.core.features.words import Words
-from submax.core.jit import Chars, Floats, Ints, builder, empty, index, step, zeros
+from submax.core.jit import Chars, FloatRows, Floats, IntRows, Ints, builder, step
 from submax.core.ragged import Ragged, empty_ragged, row
 from submax.core.text.alphabet import LETTER, UPPER
 from submax.core.text.reader import has
@@ -32,23 +32,23 @@ class Passages(NamedTuple):
     subjects: Ragged  # by passage: the terms of its title, or of the name that it opens with
     shares: Floats  # beside the items of `subjects`: each term's share of its subject
     holders: Ints  # by term: how many passages have it
-    mentioned: Ints  # by piece: other passages whose subject it names ...
-    strengths: Floats  # ... and how much of the subject it names, or 0 for none
+    mentioned: IntRows  # by piece: other passages whose subject it names ...
+    strengths: FloatRows  # ... and how much of the subject it names, or 0 for none
 
 
 class _Rivals(NamedTuple):
     """By term: the first few passages that have it in their subject, and its share of each subject."""
 
     counts: Ints
-    passages: Ints
-    shares: Floats
+    passages: IntRows
+    shares: FloatRows
 
 
 @builder
 def find_passages(text: Chars, pieces: Pieces, words: Words, terms: Terms, linked: bool) -> Passages:
     """Only a query needs them `linked`. Otherwise they have no subjects, and nothing mentions them."""
     n, distinct = len(pieces), term_count(terms)
-    of_piece, offsets, labels = empty(n, np.int32), empty(n + 1, np.int32), empty(n, np.int32)
+    of_piece, offsets, labels = np.empty(n, np.int32), np.empty(n + 1, np.int32), np.empty(n, np.int32)
     count = _cut(pieces, of_piece, offsets, labels)
     size = count * _SUBJECT_TERMS
     passages = Passages(
@@ -56,16 +56,16 @@ def find_passages(text: Chars, pieces: Pieces, words: Words, terms: Terms, linke
         offsets=offsets[: count + 1],
         labels=labels,
         subjects=empty_ragged(count, size),
-        shares=empty(size, np.float32),
-        holders=zeros(distinct, np.int32),
-        mentioned=empty((n, MENTIONS), np.int32),
-        strengths=zeros((n, MENTIONS), np.float32),
+        shares=np.empty(size, np.float32),
+        holders=np.zeros(distinct, np.int32),
+        mentioned=np.empty((n, MENTIONS), np.int32),
+        strengths=np.zeros((n, MENTIONS), np.float32),
     )
     if linked:
         shape = distinct, _MOST_RIVALS
-        rivals = _Rivals(zeros(distinct, np.int32), empty(shape, np.int32), empty(shape, np.float32))
-        _link(text, pieces, words, terms, passages, rivals, zeros(count, np.float32))
-        _count_holders(terms, passages, zeros(distinct, np.int32))
+        rivals = _Rivals(np.zeros(distinct, np.int32), np.empty(shape, np.int32), np.empty(shape, np.float32))
+        _link(text, pieces, words, terms, passages, rivals, np.zeros(count, np.float32))
+        _count_holders(terms, passages, np.zeros(distinct, np.int32))
     return passages
 
 
@@ -101,7 +101,7 @@ def _opening_name(text: Chars, words: Words, terms: Terms, piece: int) -> int:
     """How many words the name that opens a piece has."""
     count = 0
     for word in row(words.tokens, piece):
-        first = count == 0 and has(text, index(words.spans[word, 0]), UPPER)
+        first = count == 0 and has(text, words.spans[word, 0], UPPER)
         if not (first or terms.word_traits[word] & NAME):
             break
         count += 1
@@ -112,17 +112,17 @@ def _opening_name(text: Chars, words: Words, terms: Terms, piece: int) -> int:
 def _add_subject(
     text: Chars, pieces: Pieces, words: Words, terms: Terms, passages: Passages, passage: int
 ) -> None:
-    unit = index(passages.offsets[passage])
+    unit = passages.offsets[passage]
     while unit + 1 < passages.offsets[passage + 1] and pieces[unit].role > _WHOLE:
         unit += 1
-    label = index(passages.labels[unit])
+    label = passages.labels[unit]
     if label >= 0:
         tokens = row(words.tokens, label)
-        main = _main_words(text, index(pieces[label].start), index(pieces[label].end))
+        main = _main_words(text, pieces[label].start, pieces[label].end)
     else:
         main = _opening_name(text, words, terms, unit)
         tokens = row(words.tokens, unit)[:main]
-    first = size = index(passages.subjects.offsets[passage])
+    first = size = passages.subjects.offsets[passage]
     total = 0.0
     for at in range(len(tokens)):
         term = terms.of_word[tokens[at]]
@@ -160,7 +160,7 @@ def _add_mentions(terms: Terms, passages: Passages, rivals: _Rivals, totals: Flo
             totals[rivals.passages[term, k]] += rivals.shares[term, k]
     for term in row(terms.bags, piece):
         for k in range(rivals.counts[term]):
-            passage = index(rivals.passages[term, k])
+            passage = rivals.passages[term, k]
             if totals[passage] >= _LEAST_MENTION:
                 _mention(passages, piece, passage, min(totals[passage], np.float32(1)))
             totals[passage] = 0

@@ -10,10 +10,10 @@ import numpy as np
 
 from submax.core.features.terms import NAME, Terms, opens_with_anaphor
 from submax.core.features.words import Words
-from submax.core.jit import Bools, Chars, Hashes, Ints, builder, empty, index, step, zeros
+from submax.core.jit import Bools, Chars, Hashes, Ints, builder, step
 from submax.core.ragged import row
 from submax.core.text.alphabet import SPACE
-from submax.core.text.hashing import SEED, Hash, Table, empty_table, mix, number
+from submax.core.text.hashing import SEED, Hash, HashTable, empty_table, mix, number
 from submax.core.text.lexicon import DATE, FUNCTION, NEGATION, QUANTITY
 from submax.core.text.reader import has
 from submax.core.units.pieces import Pieces, Role
@@ -34,43 +34,46 @@ class Repeats(NamedTuple):
     copies: Bools  # whether a sentence repeats an earlier one to the letter, under the same words
 
 
-class _Index(NamedTuple):
-    by_wording: Table
+class _Earlier(NamedTuple):
+    by_wording: HashTable
     firsts: Ints  # by entry of `by_wording`: the first piece
-    by_facts: Table
+    by_facts: HashTable
     latest: Ints  # by entry of `by_facts`: the newest group, plus 1
     previous: Ints  # by piece: the group before it with the same facts, plus 1
     contexts: Hashes  # by piece: its words and its parents'
-    word_seen: Ints
-    term_seen: Ints
+    word_holder: Ints
+    term_holder: Ints
 
 
 @builder
 def find_repeats(text: Chars, pieces: Pieces, words: Words, terms: Terms) -> Repeats:
     n, distinct = len(pieces), len(terms.of_word)
-    repeats = Repeats(empty(n, np.int32), zeros(n, np.bool_))
-    seen = _Index(
+    repeats = Repeats(np.empty(n, np.int32), np.zeros(n, np.bool_))
+    earlier = _Earlier(
         by_wording=empty_table(n),
-        firsts=empty(n, np.int32),
+        firsts=np.empty(n, np.int32),
         by_facts=empty_table(n),
-        latest=zeros(n, np.int32),
-        previous=zeros(n, np.int32),
-        contexts=empty(n, np.uint64),
-        word_seen=zeros(distinct, np.int32),
-        term_seen=zeros(distinct, np.int32),
+        latest=np.zeros(n, np.int32),
+        previous=np.zeros(n, np.int32),
+        contexts=np.empty(n, np.uint64),
+        word_holder=np.zeros(distinct, np.int32),
+        term_holder=np.zeros(distinct, np.int32),
     )
-    _group(text, pieces, words, terms, seen, repeats)
+    _group(text, pieces, words, terms, earlier, repeats)
     return repeats
 
 
 @step
-def _facts(words: Words, terms: Terms, seen: _Index, piece: int) -> tuple[Hash, int, Hash, bool]:
+def _facts(words: Words, terms: Terms, earlier: _Earlier, piece: int) -> tuple[Hash, int, Hash, bool]:
     """A hash of a piece's facts, their number, a hash of its wording, and whether it names anything."""
     facts, count, wording, traits = Hash(0), 0, SEED, 0
     for word in row(words.tokens, piece):
         wording = mix(wording, Hash(word))
-        if terms.word_traits[word] & (NAME | QUANTITY | DATE | NEGATION) and seen.word_seen[word] <= piece:
-            seen.word_seen[word] = piece + 1
+        if (
+            terms.word_traits[word] & (NAME | QUANTITY | DATE | NEGATION)
+            and earlier.word_holder[word] <= piece
+        ):
+            earlier.word_holder[word] = piece + 1
             facts += words.table.keys[word]
             count += 1
             traits |= terms.word_traits[word]
@@ -80,7 +83,7 @@ def _facts(words: Words, terms: Terms, seen: _Index, piece: int) -> tuple[Hash, 
 @step
 def _same_letters(text: Chars, pieces: Pieces, a: int, b: int) -> bool:
     """Whether two pieces differ only in white space."""
-    i, j = index(pieces[a].start), index(pieces[b].start)
+    i, j = pieces[a].start, pieces[b].start
     while i < pieces[a].end and j < pieces[b].end:
         if text[i] == text[j]:
             i, j = i + 1, j + 1
@@ -117,12 +120,12 @@ def _opens_with_stranger(words: Words, terms: Terms, tokens: Ints, other: Ints) 
 
 
 @step
-def _alike(words: Words, terms: Terms, seen: _Index, piece: int, rival: int, facts: int) -> bool:
+def _alike(words: Words, terms: Terms, earlier: _Earlier, piece: int, rival: int, facts: int) -> bool:
     sizes, shared = (len(row(terms.bags, piece)), len(row(terms.bags, rival))), 0
     if min(sizes) < 3 or max(sizes) > 2 * min(sizes):
         return False
     for term in row(terms.bags, rival):
-        shared += seen.term_seen[term] == piece + 1
+        shared += earlier.term_holder[term] == piece + 1
     needed = (OVERLAP_WITH_FACTS if facts > 1 else OVERLAP) * min(sizes)
     if shared < max(needed, 3):
         return False
@@ -133,36 +136,38 @@ def _alike(words: Words, terms: Terms, seen: _Index, piece: int, rival: int, fac
 
 
 @step
-def _group(text: Chars, pieces: Pieces, words: Words, terms: Terms, seen: _Index, repeats: Repeats) -> None:
+def _group(
+    text: Chars, pieces: Pieces, words: Words, terms: Terms, earlier: _Earlier, repeats: Repeats
+) -> None:
     for piece in range(len(pieces)):
         repeats.groups[piece] = piece
-        facts, count, wording, names = _facts(words, terms, seen, piece)
-        context = seen.contexts[pieces[piece].parent] if pieces[piece].parent >= 0 else Hash(0)
-        seen.contexts[piece] = mix(context, wording) if len(row(words.tokens, piece)) else context
+        facts, count, wording, names = _facts(words, terms, earlier, piece)
+        context = earlier.contexts[pieces[piece].parent] if pieces[piece].parent >= 0 else Hash(0)
+        earlier.contexts[piece] = mix(context, wording) if len(row(words.tokens, piece)) else context
         if pieces[piece].role != _SENTENCE:
             continue
         if not names or opens_with_anaphor(words, terms, piece):
             # "It opened in 1990" is a new fact under each new title.
             facts, wording = mix(facts, context), mix(wording, context)
 
-        known = seen.by_wording.size[0]
-        entry = number(seen.by_wording, wording)
+        known = earlier.by_wording.size[0]
+        entry = number(earlier.by_wording, wording)
         if entry == known:
-            seen.firsts[entry] = piece
-        elif _same_letters(text, pieces, index(seen.firsts[entry]), piece):
-            repeats.groups[piece] = repeats.groups[seen.firsts[entry]]
-            repeats.copies[piece] = seen.contexts[piece] == seen.contexts[seen.firsts[entry]]
+            earlier.firsts[entry] = piece
+        elif _same_letters(text, pieces, earlier.firsts[entry], piece):
+            repeats.groups[piece] = repeats.groups[earlier.firsts[entry]]
+            repeats.copies[piece] = earlier.contexts[piece] == earlier.contexts[earlier.firsts[entry]]
             continue
 
         for term in row(terms.bags, piece):
-            seen.term_seen[term] = piece + 1
-        entry = number(seen.by_facts, facts)
-        rival = seen.latest[entry] - 1
+            earlier.term_holder[term] = piece + 1
+        entry = number(earlier.by_facts, facts)
+        rival = earlier.latest[entry] - 1
         for _ in range(_RIVALS):
             if rival < 0 or repeats.groups[piece] != piece:
                 break
-            if _alike(words, terms, seen, piece, rival, count):
+            if _alike(words, terms, earlier, piece, rival, count):
                 repeats.groups[piece] = rival
-            rival = seen.previous[rival] - 1
+            rival = earlier.previous[rival] - 1
         if repeats.groups[piece] == piece:
-            seen.previous[piece], seen.latest[entry] = seen.latest[entry], piece + 1
+            earlier.previous[piece], earlier.latest[entry] = earlier.latest[entry], piece + 1

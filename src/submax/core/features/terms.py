@@ -6,10 +6,10 @@ import numpy as np
 
 from submax.core.features.stems import root, stem
 from submax.core.features.words import Words
-from submax.core.jit import Chars, Floats, Ints, builder, empty, index, step, zeros
+from submax.core.jit import Chars, Floats, Ints, builder, step
 from submax.core.ragged import Ragged, empty_ragged, row
 from submax.core.text.alphabet import DIGIT, UPPER
-from submax.core.text.hashing import Table, empty_table, number
+from submax.core.text.hashing import HashTable, empty_table, number
 from submax.core.text.lexicon import ANAPHOR, DATE, FUNCTION, QUANTITY, traits_of
 from submax.core.text.reader import seek, skip
 
@@ -19,7 +19,7 @@ _SHORTEST_CODE = 5
 
 
 class Terms(NamedTuple):
-    table: Table
+    table: HashTable
     of_word: Ints  # a word's term, or -1
     word_traits: Ints
     first_word: Ints  # by term
@@ -32,27 +32,27 @@ class Terms(NamedTuple):
 
 @builder
 def read_terms(text: Chars, words: Words) -> Terms:
-    distinct = index(words.table.size[0])
+    distinct = words.table.size[0]
     terms = Terms(
         table=empty_table(distinct),
-        of_word=empty(distinct, np.int32),
-        word_traits=empty(distinct, np.int32),
-        first_word=empty(distinct, np.int32),
-        roots=empty(distinct, np.int32),
-        traits=zeros(distinct, np.int32),
-        bags=empty_ragged(len(words.tokens.offsets) - 1, index(words.tokens.offsets[-1])),
-        counts=zeros(distinct, np.int32),
-        rarity=empty(distinct, np.float32),
+        of_word=np.empty(distinct, np.int32),
+        word_traits=np.empty(distinct, np.int32),
+        first_word=np.empty(distinct, np.int32),
+        roots=np.empty(distinct, np.int32),
+        traits=np.zeros(distinct, np.int32),
+        bags=empty_ragged(len(words.tokens.offsets) - 1, words.tokens.offsets[-1]),
+        counts=np.zeros(distinct, np.int32),
+        rarity=np.empty(distinct, np.float32),
     )
     _name_terms(text, words, terms)
-    _fill_bags(words, terms, zeros(distinct + 1, np.int32))
+    _fill_bags(words, terms, np.zeros(distinct + 1, np.int32))
     return terms
 
 
 @step
 def term_count(terms: Terms) -> int:
     """How many terms there are. The arrays that go by term have cells to spare."""
-    return index(terms.table.size[0])
+    return int(terms.table.size[0])
 
 
 @step
@@ -64,7 +64,7 @@ def opens_with_anaphor(words: Words, terms: Terms, piece: int) -> bool:
 @step
 def _name_terms(text: Chars, words: Words, terms: Terms) -> None:
     for word in range(len(terms.of_word)):
-        start, end = index(words.spans[word, 0]), index(words.spans[word, 1])
+        start, end = words.spans[word, 0], words.spans[word, 1]
         traits = traits_of(words.table.keys[word])
         digits = seek(text, start, end, DIGIT) < end
         if digits:

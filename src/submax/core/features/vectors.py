@@ -1,20 +1,18 @@
 """Vectors for terms, and from them for pieces."""
 
 import math
-from functools import cache
 
 import numpy as np
 
 from submax.core.features.terms import Terms, term_count
 from submax.core.features.words import Words
-from submax.core.jit import Bytes, Chars, Floats, Ints, builder, constant, empty, index, step, zeros
-from submax.core.jit.lanes import prefetch
-from submax.core.linear import add_scaled, copy, dot, padded, rescale
+from submax.core.jit import ByteRows, Chars, FloatRows, Floats, builder, constant, step
+from submax.core.linear import add_scaled, copy, dot
 from submax.core.models.protocols import unit_length
 from submax.core.models.static import LENGTH, WIDTH, StaticVectors
 from submax.core.ragged import row
 from submax.core.text.alphabet import DIGIT
-from submax.core.text.hashing import SEED, Hash, Table, find, mix, mix_letter, prefetch_key, prefetch_slot
+from submax.core.text.hashing import SEED, Hash, HashTable, find, mix, mix_letter
 from submax.core.text.reader import seek
 
 DIVERSITY_WIDTH = 32
@@ -25,38 +23,22 @@ _CODES, _CONTINUES = 4096, Hash(ord("#"))
 
 
 @constant
-@cache
-def _signs() -> Bytes:
+def _signs() -> ByteRows:
     """Random directions, of about the length that the model's vectors have."""
-    signs: Bytes = np.random.default_rng(0).choice(np.array([-1, 1], np.int8), (_CODES, WIDTH))
+    signs: ByteRows = np.random.default_rng(0).choice(np.array([-1, 1], np.int8), (_CODES, WIDTH))
     return signs * np.int8(LENGTH / math.sqrt(WIDTH))
 
 
 @builder
-def term_vectors(text: Chars, words: Words, terms: Terms, model: StaticVectors, hashed: bool) -> Bytes:
+def term_vectors(text: Chars, words: Words, terms: Terms, model: StaticVectors, hashed: bool) -> ByteRows:
     """The model's vector for each term that it can spell, and for any other a `hashed` one, or zeros."""
-    vectors = zeros((term_count(terms), WIDTH if len(model.vectors) else DIVERSITY_WIDTH), np.int8)
-    tokens = empty(len(vectors), np.int32)
-    _find_tokens(words, terms, model, tokens)
-    _look_up(text, words, terms, model, tokens, hashed, vectors, empty(WIDTH, np.float32))
+    vectors = np.zeros((term_count(terms), WIDTH if len(model.vectors) else DIVERSITY_WIDTH), np.int8)
+    _look_up(text, words, terms, model, hashed, vectors, np.empty(WIDTH, np.float32))
     return vectors
 
 
 @step
-def _find_tokens(words: Words, terms: Terms, model: StaticVectors, tokens: Ints) -> None:
-    """Each term's own token, or -1. The model is seldom in the CPU's cache, so ask for all of it early."""
-    for term in range(len(tokens)):
-        prefetch_slot(model.pieces, words.table.keys[terms.first_word[term]])
-    for term in range(len(tokens)):
-        prefetch_key(model.pieces, words.table.keys[terms.first_word[term]])
-    for term in range(len(tokens)):
-        tokens[term] = find(model.pieces, words.table.keys[terms.first_word[term]])
-        for j in range(0, WIDTH, 64):
-            prefetch(model.vectors, max(tokens[term], 0) * WIDTH + j)
-
-
-@step
-def _longest_piece(text: Chars, at: int, end: int, key: Hash, pieces: Table) -> tuple[int, int]:
+def _longest_piece(text: Chars, at: int, end: int, key: Hash, pieces: HashTable) -> tuple[int, int]:
     """WordPiece: the longest token that starts at `at` (or -1), and where it ends."""
     longest, stop = -1, end
     for letter in range(at, end):
@@ -90,17 +72,17 @@ def _look_up(
     words: Words,
     terms: Terms,
     model: StaticVectors,
-    tokens: Ints,
     hashed: bool,
-    vectors: Bytes,
+    vectors: ByteRows,
     total: Floats,
 ) -> None:
     for term in range(len(vectors)):
         word, vector = terms.first_word[term], vectors[term]
-        at, end = index(words.spans[word, 0]), index(words.spans[word, 1])
-        known = len(model.vectors) and seek(text, at, end, DIGIT) == end  # to a model, all ids are alike
-        if known and tokens[term] >= 0:
-            copy(vector, model.vectors[tokens[term]])
+        at, end = words.spans[word, 0], words.spans[word, 1]
+        known = len(model.vectors) > 0 and seek(text, at, end, DIGIT) == end  # to a model, all ids are alike
+        token = find(model.pieces, words.table.keys[word]) if known else -1
+        if token >= 0:
+            copy(vector, model.vectors[token])
         elif known and _spell(text, at, end, model, total):
             scale = np.float32(LENGTH) * _inverse_length(total)
             for j in range(WIDTH):
@@ -115,22 +97,26 @@ def _inverse_length(vector: Floats) -> np.float32:
 
 
 @builder
-def piece_vectors(terms: Terms, vectors: Bytes) -> Floats:
+def piece_vectors(terms: Terms, vectors: ByteRows) -> FloatRows:
     """Each piece's unit-length mean of its terms, weighted by rarity, in the width of diversity."""
-    means = zeros((len(terms.bags.offsets) - 1, DIVERSITY_WIDTH), np.float32)
+    means = np.zeros((len(terms.bags.offsets) - 1, DIVERSITY_WIDTH), np.float32)
     _average(terms, vectors, means)
     return means
 
 
 @step
-def _average(terms: Terms, vectors: Bytes, means: Floats) -> None:
+def _average(terms: Terms, vectors: ByteRows, means: FloatRows) -> None:
     for piece in range(len(means)):
         for term in row(terms.bags, piece):
             add_scaled(means[piece], terms.rarity[term], vectors[term])
-        rescale(means[piece], _inverse_length(means[piece]))
+        scale = _inverse_length(means[piece])
+        for j in range(DIVERSITY_WIDTH):
+            means[piece, j] *= scale
 
 
 def narrow(vectors: Floats) -> Floats:
     """An encoder's vectors, centred and projected at random to the width that diversity works in."""
     projection = np.random.default_rng(0).standard_normal((vectors.shape[1], DIVERSITY_WIDTH), np.float32)
-    return padded(unit_length(np.einsum("nd,dk->nk", vectors - vectors.mean(axis=0), projection)))
+    return np.ascontiguousarray(
+        unit_length(np.einsum("nd,dk->nk", vectors - vectors.mean(axis=0), projection))
+    )

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.core.jit import Chars, Ints, builder, empty, index, step, zeros
+from submax.core.jit import Chars, IntRows, Ints, builder, step
 from submax.core.ragged import Ragged, empty_ragged
 from submax.core.text.alphabet import CLINGS, DIGIT, LETTER, LOWER, UNSPACED, UPPER, classes_of
-from submax.core.text.hashing import SEED, Hash, Table, empty_table, hash_word, mix, mix_letter, number
+from submax.core.text.hashing import SEED, Hash, HashTable, empty_table, hash_word, mix, mix_letter, number
 from submax.core.text.reader import has, seek, skip
 from submax.core.units.pieces import Pieces, Role
 
@@ -18,8 +18,8 @@ _DOT, _COLON, _T, _Z, _A, _LOWER_Z = map(ord, ".:TZaz")
 
 class Words(NamedTuple):
     tokens: Ragged  # by piece
-    table: Table
-    spans: Ints  # by word: the start and end of its first use
+    table: HashTable
+    spans: IntRows  # by word: the start and end of its first use
     case: Ints  # by word: uses with a capital, less uses without, where it does not open a piece
 
 
@@ -32,8 +32,8 @@ def read_words(text: Chars, pieces: Pieces) -> Words:
         words = Words(
             tokens,
             empty_table(capacity),
-            empty((capacity, 2), np.int32),
-            zeros(capacity, np.int32),
+            np.empty((capacity, 2), np.int32),
+            np.zeros(capacity, np.int32),
         )
         if _read(text, pieces, words):
             return words
@@ -78,8 +78,8 @@ def _read(text: Chars, pieces: Pieces, words: Words) -> bool:
     """Fill `words`, unless its table proves too small."""
     count = 0
     for piece in range(len(pieces)):
-        first, end = count, index(pieces[piece].end)
-        at = end if pieces[piece].role == _SYNTAX else seek(text, index(pieces[piece].start), end, LETTER)
+        first, end = count, pieces[piece].end
+        at = end if pieces[piece].role == _SYNTAX else seek(text, pieces[piece].start, end, LETTER)
         while at < end:
             known = words.table.size[0]
             if known == len(words.spans):
@@ -92,7 +92,7 @@ def _read(text: Chars, pieces: Pieces, words: Words) -> bool:
             word = number(words.table, key)
             if word == known:
                 words.spans[word, 0], words.spans[word, 1] = at, stop
-            words.case[word] += index(count > first) if has(text, at, UPPER) else -1
+            words.case[word] += np.int64(count > first) if has(text, at, UPPER) else -1
             words.tokens.items[count] = word
             count += 1
             at = seek(text, following, end, LETTER)

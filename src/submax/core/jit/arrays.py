@@ -1,35 +1,28 @@
-"""The types of the arrays that compiled functions take and return."""
+"""The types of arrays, for mypy and for Numba at once. All are contiguous, and `Rows` have two axes."""
 
-from collections.abc import Callable
-from typing import Any, cast
+from typing import Annotated, Any
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from submax.core.jit.functions import step
+Bools = Annotated[NDArray[np.bool_], numba.boolean[::1]]
+Bytes = Annotated[NDArray[np.int8], numba.int8[::1]]
+Chars = Annotated[NDArray[np.uint32], numba.uint32[::1]]
+Doubles = Annotated[NDArray[np.float64], numba.float64[::1]]
+Floats = Annotated[NDArray[np.float32], numba.float32[::1]]
+Hashes = Annotated[NDArray[np.uint64], numba.uint64[::1]]
+Ints = Annotated[NDArray[np.int32], numba.int32[::1]]
+Masks = Annotated[NDArray[np.int64], numba.int64[::1]]
 
-Bools = NDArray[np.bool_]
-Bytes = NDArray[np.int8]
-Chars = NDArray[np.uint32]
-Doubles = NDArray[np.float64]
-Floats = NDArray[np.float32]
-Hashes = NDArray[np.uint64]
-Ints = NDArray[np.int32]
+ByteRows = Annotated[NDArray[np.int8], numba.int8[:, ::1]]
+DoubleRows = Annotated[NDArray[np.float64], numba.float64[:, ::1]]
+FloatRows = Annotated[NDArray[np.float32], numba.float32[:, ::1]]
+IntRows = Annotated[NDArray[np.int32], numba.int32[:, ::1]]
+
 Records = NDArray[Any]
 
-# Widens a value read from an array, or Numba would compile a step again for each width that it is given.
-index = cast(Callable[[Any], int], np.int64)
 
-
-@step
-def power_above(count: int) -> int:
-    """The least power of two that is above `count`, as the size of a table."""
-    power = 1
-    while power <= count:
-        power *= 2
-    return power
-
-
-# Freeing one large block teaches glibc to keep its heap between calls. Otherwise it hands the working
-# arrays back after each call, and the next one spends a third of its time on page faults.
-np.empty(31 << 20, np.uint8)
+def records_of(dtype: np.dtype[Any]) -> Any:
+    """The Numba type of a record array, as in `Annotated[Records, records_of(dtype)]`."""
+    return numba.from_dtype(dtype)[::1]

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.core.jit import Bytes, Floats
+from submax.core.jit import ByteRows, Bytes, Floats
 from submax.core.models.files import fingerprint, model_files
 from submax.core.models.protocols import unit_length
 from submax.core.models.transformer import Transformer
 from submax.core.text.background import soon
-from submax.core.text.hashing import Table, word_table
+from submax.core.text.hashing import HashTable, word_table
 from submax.errors import ModelError
 from submax.support.hub import hub_home
 from submax.support.progress import progress
@@ -34,12 +34,13 @@ _building = threading.Lock()
 
 
 class StaticVectors(NamedTuple):
-    pieces: Table  # WordPiece tokens, "##" before those that continue a word
-    vectors: Bytes
+    pieces: HashTable  # WordPiece tokens, "##" before those that continue a word
+    vectors: ByteRows
 
 
 NO_VECTORS = StaticVectors(
-    Table(np.zeros(1, np.int32), np.empty(0, np.uint64), np.zeros(1, np.int32)), np.empty((0, WIDTH), np.int8)
+    HashTable(np.zeros(1, np.int32), np.empty(0, np.uint64), np.zeros(1, np.int32)),
+    np.empty((0, WIDTH), np.int8),
 )
 
 
@@ -63,7 +64,7 @@ def static_vectors(folder: Path | None) -> StaticVectors:
             tokens, vectors = _distil(Transformer(model_files(folder)))
             with suppress(OSError):  # with no writable cache, each process distils for itself
                 _store(path, tokens, vectors)
-    return StaticVectors(word_table(tokens)[0], vectors)
+    return StaticVectors(word_table(tokens)[0], np.ascontiguousarray(vectors))
 
 
 def _path(folder: Path | None) -> Path:

@@ -9,24 +9,13 @@ from submax.core.features.extract import Features
 from submax.core.features.passages import Passages
 from submax.core.features.terms import NAME, Terms, opens_with_anaphor, term_count
 from submax.core.features.words import Words
-from submax.core.jit import (
-    Bools,
-    Bytes,
-    Doubles,
-    Floats,
-    Ints,
-    Sealed,
-    builder,
-    index,
-    power_above,
-    step,
-    zeros,
-)
+from submax.core.jit import Bools, Bytes, Doubles, FloatRows, Floats, Ints, Sealed, builder, kernel, step
 from submax.core.linear import add_scaled, dot
 from submax.core.ragged import row
 from submax.core.relevance.chances import highest, share_with_antecedents, softmax
-from submax.core.relevance.networks import judge, networks
-from submax.core.relevance.signals import CENTRAL_SIGNALS, Signals
+from submax.core.relevance.networks import Network, logits_of
+from submax.core.relevance.signals import CENTRAL_SIGNALS, CentralSignals
+from submax.core.text.hashing import power_above
 from submax.core.text.lexicon import ANNOUNCES, QUANTITY
 from submax.core.units.pieces import Pieces, Role
 
@@ -44,12 +33,12 @@ class _Tallies(NamedTuple):
     centroid: Floats
 
 
-@builder
-def centrality(sealed: Sealed[Features], documents: Ints) -> Doubles:
+@kernel
+def centrality(sealed: Sealed[Features], documents: Ints, network: Network) -> Doubles:
     """Prose earns its length times its centrality."""
     features = sealed.contents
     signals, tokens = describe_centrality(features, documents), features.words.tokens
-    logits = judge(networks().central, signals, features.units)
+    logits = logits_of(network, signals.view(np.float32), features.units)
     _favour_unusual(features.pieces, signals, logits)
     chances = softmax(logits, features.pieces)
     for piece in range(len(chances)):
@@ -59,24 +48,24 @@ def centrality(sealed: Sealed[Features], documents: Ints) -> Doubles:
 
 
 @builder
-def describe_centrality(features: Features, documents: Ints) -> Signals:
+def describe_centrality(features: Features, documents: Ints) -> CentralSignals:
     words, terms, directions = features.words, features.terms, features.directions
     tallies = _Tallies(
-        first=zeros(term_count(terms), np.int32),
-        last=zeros(term_count(terms), np.int32),
-        frequency=zeros(term_count(terms), np.float32),
-        pairs=zeros(power_above(4 * index(words.tokens.offsets[-1])), np.int8),
-        centroid=zeros(directions.shape[1], np.float32),
+        first=np.zeros(term_count(terms), np.int32),
+        last=np.zeros(term_count(terms), np.int32),
+        frequency=np.zeros(term_count(terms), np.float32),
+        pairs=np.zeros(power_above(4 * words.tokens.offsets[-1]), np.int8),
+        centroid=np.zeros(directions.shape[1], np.float32),
     )
     _tally(words, terms, directions, features.repeats.copies, tallies)
     _take_logs(tallies.frequency)
-    signals = zeros(len(directions), CENTRAL_SIGNALS)
+    signals = np.zeros(len(directions), CENTRAL_SIGNALS)
     _describe(words, terms, features.passages, features.units, directions, documents, tallies, signals)
     return signals
 
 
 @step
-def _favour_unusual(pieces: Pieces, signals: Signals, logits: Floats) -> None:
+def _favour_unusual(pieces: Pieces, signals: CentralSignals, logits: Floats) -> None:
     """Among rows and lines, the unusual ones are the news. They start level with a typical sentence."""
     total, sentences = 0.0, 0
     for piece in range(len(pieces)):
@@ -102,7 +91,7 @@ def _pair(tallies: _Tallies, previous: int, word: int) -> int:
 
 
 @step
-def _tally(words: Words, terms: Terms, directions: Floats, copies: Bools, tallies: _Tallies) -> None:
+def _tally(words: Words, terms: Terms, directions: FloatRows, copies: Bools, tallies: _Tallies) -> None:
     """Copies do not count, or a banner on every page would be the main theme."""
     for piece in range(len(copies)):
         if copies[piece]:
@@ -113,20 +102,22 @@ def _tally(words: Words, terms: Terms, directions: Floats, copies: Bools, tallie
             tallies.frequency[term] += 1
         previous = 0
         for word in row(words.tokens, piece):
-            pair = _pair(tallies, previous, index(word))
+            pair = _pair(tallies, previous, word)
             tallies.pairs[pair] += tallies.pairs[pair] < 5
-            previous = index(word)
+            previous = word
         add_scaled(tallies.centroid, np.float32(1), directions[piece])
 
 
 @step
-def _describe_words(words: Words, terms: Terms, tallies: _Tallies, signals: Signals, piece: int) -> None:
+def _describe_words(
+    words: Words, terms: Terms, tallies: _Tallies, signals: CentralSignals, piece: int
+) -> None:
     phrases = function_words = announces = previous = 0
     for word in row(words.tokens, piece):
-        phrases += tallies.pairs[_pair(tallies, previous, index(word))] - 1
+        phrases += tallies.pairs[_pair(tallies, previous, word)] - 1
         function_words += terms.of_word[word] < 0
         announces += terms.word_traits[word] & ANNOUNCES != 0
-        previous = index(word)
+        previous = word
     out, length = signals[piece], len(row(words.tokens, piece))
     out.phrases, out.function_words = phrases / (2 * length + 4), function_words / (length + 1)
     out.length, out.announces = length / (length + 15), announces / (announces + 1)
@@ -134,7 +125,7 @@ def _describe_words(words: Words, terms: Terms, tallies: _Tallies, signals: Sign
 
 
 @step
-def _describe_terms(terms: Terms, tallies: _Tallies, signals: Signals, piece: int) -> None:
+def _describe_terms(terms: Terms, tallies: _Tallies, signals: CentralSignals, piece: int) -> None:
     frequent = topical = fresh = np.float32(0)
     echoes = numbers = names = spread = unique = 0
     for term in row(terms.bags, piece):
@@ -158,14 +149,14 @@ def _describe(
     terms: Terms,
     passages: Passages,
     units: Bools,
-    directions: Floats,
+    directions: FloatRows,
     documents: Ints,
     tallies: _Tallies,
-    signals: Signals,
+    signals: CentralSignals,
 ) -> None:
     length = math.sqrt(dot(tallies.centroid, tallies.centroid)) + 1e-9
     for document in range(len(documents) - 1):
-        first, last, place = index(documents[document]), index(documents[document + 1]), 0
+        first, last, place = documents[document], documents[document + 1], 0
         for piece in range(first, last):
             _describe_words(words, terms, tallies, signals, piece)
             _describe_terms(terms, tallies, signals, piece)

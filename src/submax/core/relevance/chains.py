@@ -3,9 +3,8 @@
 import numpy as np
 
 from submax.core.features.terms import CODE, NAME, Terms
-from submax.core.jit import Bools, Doubles, Ints, builder, empty, index, step, zeros
+from submax.core.jit import Bools, Doubles, IntRows, Ints, Masks, builder, step
 from submax.core.ragged import row
-from submax.core.relevance.query import Masks
 
 MOST_HOLDERS = 4
 """A term that more pieces have is a topic, not a link."""
@@ -21,8 +20,8 @@ _FAINTEST = 1e-3
 @builder
 def follow_chains(terms: Terms, units: Bools, exact: Masks, chances: Doubles) -> None:
     """Raise each unit's chance to what the strongest chain brings it. `exact` marks the query's terms."""
-    flow, queue = empty(len(chances), np.float64), empty(4 * len(chances), np.int32)
-    holders = zeros((len(exact), MOST_HOLDERS), np.int32)  # pieces, plus 1
+    flow, queue = np.empty(len(chances), np.float64), np.empty(4 * len(chances), np.int32)
+    holders = np.zeros((len(exact), MOST_HOLDERS), np.int32)  # pieces, plus 1
     best = 0.0
     for chance in chances:
         best = max(best, chance)
@@ -34,7 +33,7 @@ def follow_chains(terms: Terms, units: Bools, exact: Masks, chances: Doubles) ->
 
 @step
 def _seed(
-    terms: Terms, exact: Masks, chances: Doubles, best: float, holders: Ints, flow: Doubles, queue: Ints
+    terms: Terms, exact: Masks, chances: Doubles, best: float, holders: IntRows, flow: Doubles, queue: Ints
 ) -> int:
     """Note the holders of each rare term, queue the pieces where a chain starts, and return their number."""
     size = 0
@@ -57,10 +56,10 @@ def _seed(
 
 
 @step
-def _spread(terms: Terms, holders: Ints, faintest: float, flow: Doubles, queue: Ints, size: int) -> None:
+def _spread(terms: Terms, holders: IntRows, faintest: float, flow: Doubles, queue: Ints, size: int) -> None:
     done = 0
     while done < size:
-        piece = index(queue[done])
+        piece = queue[done]
         for term in row(terms.bags, piece):
             share = THROUGH_CODE if terms.traits[term] & CODE else THROUGH_NAME
             passed = flow[piece] * share / max(terms.counts[term] - 1, 1)

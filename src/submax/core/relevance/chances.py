@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from submax.core.jit import Bools, Doubles, Floats, builder, empty, step
-from submax.core.relevance.signals import Signals
+from submax.core.jit import Bools, Doubles, Floats, kernel, step
+from submax.core.relevance.signals import CentralSignals, Signals
 from submax.core.units.pieces import Pieces
 
 ANTECEDENT_SHARE = 0.3
@@ -19,10 +19,10 @@ def highest(logits: Floats) -> np.float32:
     return top
 
 
-@builder
+@kernel
 def softmax(logits: Floats, pieces: Pieces) -> Doubles:
     """The chances, once each piece has had its boost."""
-    chances, top, total = empty(len(logits), np.float64), highest(logits), 0.0
+    chances, top, total = np.empty(len(logits), np.float64), highest(logits), 0.0
     for piece in range(len(logits)):
         chances[piece] = math.exp(float(logits[piece] - top + pieces[piece].boost))
         total += chances[piece]
@@ -32,7 +32,7 @@ def softmax(logits: Floats, pieces: Pieces) -> Doubles:
 
 
 @step
-def share_with_antecedents(signals: Signals, units: Bools, chances: Doubles) -> None:
+def share_with_antecedents(signals: Signals | CentralSignals, units: Bools, chances: Doubles) -> None:
     """No submodular function can reward a pair, so "He left." shares with the sentence that says who."""
     for piece in range(len(chances) - 1):
         if units[piece] and signals[piece + 1].anaphor:

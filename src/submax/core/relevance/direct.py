@@ -9,9 +9,9 @@ from submax.core.features.extract import Features
 from submax.core.features.passages import Passages
 from submax.core.features.terms import NAME, Terms, opens_with_anaphor
 from submax.core.features.words import Words
-from submax.core.jit import Bools, Floats, builder, index, step, zeros
+from submax.core.jit import Bools, Floats, Masks, builder, step
 from submax.core.ragged import row
-from submax.core.relevance.query import Masks, Query, mass
+from submax.core.relevance.query import Query, mass
 from submax.core.relevance.signals import QUERY_SIGNALS, Signals
 from submax.core.text.lexicon import ASKS_AMOUNT, ASKS_NAME, ASKS_TIME, DATE, QUANTITY
 
@@ -38,15 +38,15 @@ class _ByTerm(NamedTuple):
 def match_directly(features: Features, query: Query) -> tuple[Signals, Matches]:
     n, count = len(features.pieces), len(features.passages.offsets) - 1
     matches = Matches(
-        exact=zeros(n, np.int64),
-        near=zeros(n, np.int64),
-        titled=zeros(n, np.int64),
-        passage_exact=zeros(count, np.int64),
-        passage_near=zeros(count, np.int64),
-        subject_exact=zeros(count, np.int64),
-        subject=zeros(count, np.float32),
+        exact=np.zeros(n, np.int64),
+        near=np.zeros(n, np.int64),
+        titled=np.zeros(n, np.int64),
+        passage_exact=np.zeros(count, np.int64),
+        passage_near=np.zeros(count, np.int64),
+        subject_exact=np.zeros(count, np.int64),
+        subject=np.zeros(count, np.float32),
     )
-    signals, columns = zeros(n, QUERY_SIGNALS), zeros((3, len(query.weights)), np.float32)
+    signals, columns = np.zeros(n, QUERY_SIGNALS), np.zeros((3, len(query.weights)), np.float32)
     by_term = _ByTerm(columns[0], columns[1], columns[2])
     _describe(
         features.words, features.terms, features.passages, features.units, query, matches, signals, by_term
@@ -143,7 +143,7 @@ def _describe_passage(
     by_term: _ByTerm,
     passage: int,
 ) -> None:
-    first, last = index(passages.offsets[passage]), index(passages.offsets[passage + 1])
+    first, last = passages.offsets[passage], passages.offsets[passage + 1]
     exact, weights, best = matches.passage_exact[passage], query.weights, np.float32(0)
     matched, by_rarity = mass(weights, exact), mass(by_term.rarity, exact)
     near = mass(weights, matches.passage_near[passage] & ~exact)

@@ -8,7 +8,7 @@ import numpy as np
 from submax.core.features.extract import Features
 from submax.core.features.passages import MENTIONS, Passages
 from submax.core.features.terms import NAME, Terms
-from submax.core.jit import Floats, Ints, builder, index, step, zeros
+from submax.core.jit import Floats, Ints, builder, step
 from submax.core.ragged import row
 from submax.core.relevance.chances import highest
 from submax.core.relevance.direct import Matches
@@ -35,7 +35,7 @@ class _ByPassage(NamedTuple):
 
 @builder
 def _leaders(keys: int) -> _Leaders:
-    return _Leaders(zeros(keys, np.float32), zeros(keys, np.float32), zeros(keys, np.int32))
+    return _Leaders(np.zeros(keys, np.float32), np.zeros(keys, np.float32), np.zeros(keys, np.int32))
 
 
 @builder
@@ -48,7 +48,7 @@ def follow_links(
         behind = logits[piece] - top
         signals[piece].chance = math.exp(behind / np.float32(2))
         signals[piece].log_chance = max(behind, np.float32(-7)) / np.float32(5)
-    columns = zeros((4, len(matches.subject)), np.float32)
+    columns = np.zeros((4, len(matches.subject)), np.float32)
     by_passage = _ByPassage(columns[0], columns[1], columns[2], columns[3])
     holders, covered = _leaders(len(query.exact)), _leaders(len(query.weights))
     _follow(features.terms, features.passages, query, matches, signals, by_passage, holders, covered)
@@ -104,7 +104,7 @@ def _dilute(terms: Terms, passages: Passages, query: Query, holders: _Leaders) -
 def _share_terms(terms: Terms, holders: _Leaders, signals: Signals, piece: int, passage: int) -> None:
     best = names = words = np.float32(0)
     for term in row(terms.bags, piece):
-        heat = _elsewhere(holders, index(term), passage)
+        heat = _elsewhere(holders, term, passage)
         best, names, words = max(best, -heat), names - min(heat, _ZERO), words + max(heat, _ZERO)
     out = signals[piece]
     out.shared_name, out.shared_names, out.shared_words = (
@@ -116,7 +116,7 @@ def _share_terms(terms: Terms, holders: _Leaders, signals: Signals, piece: int, 
 
 @step
 def _gather(passages: Passages, signals: Signals, by: _ByPassage, passage: int) -> None:
-    first, last = index(passages.offsets[passage]), index(passages.offsets[passage + 1])
+    first, last = passages.offsets[passage], passages.offsets[passage + 1]
     shared_name = np.float32(0)
     for piece in range(first, last):
         shared_name = max(shared_name, signals[piece].shared_name)
@@ -141,11 +141,11 @@ def _follow(
 ) -> None:
     likeliest = np.float32(1e-9)
     for piece in range(len(signals)):
-        chance, passage = signals[piece].chance, index(passages.of_piece[piece])
+        chance, passage = signals[piece].chance, passages.of_piece[piece]
         by.chance[passage] += chance * chance
         likeliest = max(likeliest, by.chance[passage])
         for term in row(terms.bags, piece):
-            _offer(holders, index(term), chance, passage)
+            _offer(holders, term, chance, passage)
         for bit in range(len(query.weights) if matches.titled[piece] else 0):
             if matches.titled[piece] >> bit & 1:
                 _offer(covered, bit, chance * chance, passage)
@@ -153,7 +153,7 @@ def _follow(
         by.chance[passage] = math.sqrt(by.chance[passage] / likeliest)
     _dilute(terms, passages, query, holders)
     for piece in range(len(signals)):
-        passage = index(passages.of_piece[piece])
+        passage = passages.of_piece[piece]
         _follow_mentions(passages, query, matches, signals, by, piece)
         _share_terms(terms, holders, signals, piece, passage)
         left_open = 0.0

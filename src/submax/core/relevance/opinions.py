@@ -15,7 +15,7 @@ RESCORER_TRUST, ENCODER_TRUST, RERANKER_TRUST = 1.0, 1.0, 2.5
 """The shift for a score one standard deviation above what the direct match suggests."""
 
 
-class Judges(NamedTuple):
+class SentenceModels(NamedTuple):
     """The sentence models, and the text that they read."""
 
     text: str
@@ -26,36 +26,36 @@ class Judges(NamedTuple):
     reranker: Reranker | None
 
 
-def opinions(judges: Judges, query: str, direct: Floats, linked: Floats) -> Floats:
+def opinions(models: SentenceModels, query: str, direct: Floats, linked: Floats) -> Floats:
     """The shifts for pieces that have these logits.
 
     Where links change the picture, the question has hops, and a model that reads one unit is a poor judge.
     """
     shifts, units = np.zeros(len(direct), np.float32), np.isfinite(direct)
-    if judges.encoder is not None and judges.encodings is not None:
-        (asked,) = encode(judges.encoder, [query], judges.encodings.shape[1])
-        cosines = np.einsum("nd,d->n", judges.encodings, asked)
-        shifts[units] = ENCODER_TRUST * _surprise(cosines[units], direct[units])
-    if judges.reranker is None and judges.rescorer is None:
+    if models.encoder is not None and models.encodings is not None:
+        (asked,) = encode(models.encoder, [query], models.encodings.shape[1])
+        cosines = np.einsum("nd,d->n", models.encodings, asked)
+        shifts[units] = ENCODER_TRUST * _residual(cosines[units], direct[units])
+    if models.reranker is None and models.rescorer is None:
         return shifts
     shortlist = np.sort(np.argsort(-linked - shifts, kind="stable")[: min(SHORTLIST, int(units.sum()))])
-    texts = [in_context(judges.text, judges.pieces, piece) for piece in shortlist]
-    if judges.reranker is not None:
-        trust, scores = RERANKER_TRUST, _as_logits(rerank(judges.reranker, query, texts))
+    texts = [in_context(models.text, models.pieces, piece) for piece in shortlist]
+    if models.reranker is not None:
+        trust, scores = RERANKER_TRUST, _as_logits(rerank(models.reranker, query, texts))
     else:
-        assert judges.rescorer is not None
-        vectors = encode(judges.rescorer, [query, *texts])
+        assert models.rescorer is not None
+        vectors = encode(models.rescorer, [query, *texts])
         trust, scores = RESCORER_TRUST, np.einsum("nd,d->n", vectors[1:], vectors[0])
-    agreement = float(np.minimum(softmax(direct, judges.pieces), softmax(linked, judges.pieces)).sum())
-    shifts[shortlist] += trust * agreement**3 * _surprise(scores, direct[shortlist])
+    agreement = float(np.minimum(softmax(direct, models.pieces), softmax(linked, models.pieces)).sum())
+    shifts[shortlist] += trust * agreement**3 * _residual(scores, direct[shortlist])
     return shifts
 
 
-def _surprise(scores: Floats, direct: Floats) -> Floats:
+def _residual(scores: Floats, direct: Floats) -> Floats:
     """What the direct match does not explain. A second hop looks poor to both, and so loses nothing."""
     scores, direct = _standard(scores), _standard(direct)
-    surprise: Floats = scores - max((scores * direct).mean(), 0) * direct
-    return surprise
+    residual: Floats = scores - max((scores * direct).mean(), 0) * direct
+    return residual
 
 
 def _as_logits(scores: Floats) -> Floats:

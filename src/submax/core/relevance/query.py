@@ -7,13 +7,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from submax.core.features.extract import Features
 from submax.core.features.terms import NAME, Terms, read_terms, term_count
 from submax.core.features.vectors import term_vectors
 from submax.core.features.words import Words, read_words
-from submax.core.jit import Bytes, Chars, Floats, Ints, builder, empty, index, step, zeros
+from submax.core.jit import ByteRows, Chars, Floats, Ints, Masks, builder, step
 from submax.core.linear import dot
 from submax.core.models.static import LENGTH, WIDTH, StaticVectors
 from submax.core.text.alphabet import UNSPACED
@@ -21,8 +20,6 @@ from submax.core.text.hashing import find
 from submax.core.text.lexicon import QUANTITY
 from submax.core.text.reader import has
 from submax.core.units.pieces import PIECE
-
-Masks = NDArray[np.int64]
 
 MOST_TERMS = 32
 """A longer query is matched by this many of its terms, the weightiest that the context has."""
@@ -48,32 +45,32 @@ class _Asked(NamedTuple):
     terms: Terms
     matches: Ints  # by term of the query: the same term in the context, or -1
     weights: Floats
-    vectors: Bytes
+    vectors: ByteRows
 
 
 @builder
 def read_query(text: Chars, features: Features, model: StaticVectors) -> Query:
-    whole, context = zeros(1, PIECE), features.terms
+    whole, context = np.zeros(1, PIECE), features.terms
     whole[0].end = len(text)
     words = read_words(text, whole)
     terms = read_terms(text, words)
     count, size = term_count(terms), term_count(context)
     vectors = term_vectors(text, words, terms, model, False)
-    asked = _Asked(text, words, terms, empty(count, np.int32), empty(count, np.float32), vectors)
+    asked = _Asked(text, words, terms, np.empty(count, np.int32), np.empty(count, np.float32), vectors)
     _weigh(asked, context, len(features.pieces))
     chosen = _weightiest(asked)
     query = Query(
-        weights=empty(len(chosen), np.float32),
+        weights=np.empty(len(chosen), np.float32),
         names=_names(asked, chosen, context),
         traits=_traits(terms),
-        exact=zeros(size, np.int64),
-        near=zeros(size, np.int64),
-        related=zeros(size, np.int64),
-        affinity=zeros(size, np.float32),
+        exact=np.zeros(size, np.int64),
+        near=np.zeros(size, np.int64),
+        related=np.zeros(size, np.int64),
+        affinity=np.zeros(size, np.float32),
     )
     _match_words(asked, chosen, context, query)
     if len(model.vectors):
-        _match_vectors(asked, chosen, features.term_vectors, query, empty(WIDTH, np.float32))
+        _match_vectors(asked, chosen, features.term_vectors, query, np.empty(WIDTH, np.float32))
     _discount_absent(query)
     return query
 
@@ -90,7 +87,7 @@ def bears_on_context(query: Query) -> tuple[bool, bool]:
 @builder
 def _weightiest(asked: _Asked) -> Ints:
     """The terms that get a bit. They keep the query's order, so neighbouring bits make a phrase."""
-    chosen, count = empty(MOST_TERMS + 1, np.int32), 0
+    chosen, count = np.empty(MOST_TERMS + 1, np.int32), 0
     for term in range(len(asked.weights)):
         chosen[count] = term
         if count < MOST_TERMS:
@@ -130,7 +127,7 @@ def _weigh(asked: _Asked, context: Terms, pieces: int) -> None:
     for term in range(len(asked.matches)):
         match = asked.matches[term] = find(context.table, asked.terms.table.keys[term])
         word = asked.terms.first_word[term]
-        start, end = index(asked.words.spans[word, 0]), index(asked.words.spans[word, 1])
+        start, end = asked.words.spans[word, 0], asked.words.spans[word, 1]
         exempt = has(asked.text, start, UNSPACED) or asked.terms.traits[term] & (QUANTITY | NAME)
         rarity = context.rarity[match] if match >= 0 else math.log(np.float32((pieces + 1) / 2.5)) + 0.1
         asked.weights[term] = max(rarity, 0.01) * (1 if exempt else min(end - start + 2, 10) / 10)
@@ -169,7 +166,7 @@ def _match_words(asked: _Asked, chosen: Ints, context: Terms, query: Query) -> N
 
 
 @step
-def _match_vectors(asked: _Asked, chosen: Ints, table: Bytes, query: Query, vector: Floats) -> None:
+def _match_vectors(asked: _Asked, chosen: Ints, table: ByteRows, query: Query, vector: Floats) -> None:
     for bit in range(len(chosen)):
         for j in range(WIDTH):
             vector[j] = np.float32(asked.vectors[chosen[bit], j]) / np.float32(LENGTH**2)

@@ -2,18 +2,20 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from submax.core.features.extract import Features
-from submax.core.jit import Chars, Doubles, Floats, Ints, Sealed, builder
+from submax.core.jit import Chars, Doubles, Floats, Ints, Masks, Sealed, kernel
 from submax.core.models.static import StaticVectors
 from submax.core.relevance.central import centrality
 from submax.core.relevance.chains import follow_chains
 from submax.core.relevance.chances import share_with_antecedents, softmax
 from submax.core.relevance.direct import match_directly
 from submax.core.relevance.links import follow_links
-from submax.core.relevance.networks import judge, networks
-from submax.core.relevance.opinions import Judges, opinions
-from submax.core.relevance.query import Masks, bears_on_context, read_query
-from submax.core.relevance.signals import Signals
+from submax.core.relevance.networks import Network, logits_of, network
+from submax.core.relevance.opinions import SentenceModels, opinions
+from submax.core.relevance.query import bears_on_context, read_query
+from submax.core.relevance.signals import CENTRAL, DIRECT, LINKED, Signals
 from submax.core.text.alphabet import code_points
 
 DIRECT_SHARE = 0.1
@@ -30,32 +32,40 @@ class _Verdict(NamedTuple):
 
 
 def score(
-    features: Sealed[Features], documents: Ints, model: StaticVectors, query: str, judges: Judges | None
+    features: Sealed[Features],
+    documents: Ints,
+    model: StaticVectors,
+    query: str,
+    models: SentenceModels | None,
 ) -> tuple[Doubles, bool]:
     """Each piece's relevance, and whether anything in the context bears on the query."""
     if query:
-        direct, linked, signals, exact, matched, related = _weigh_up(features, model, code_points(query))
-        if judges:
-            shifts = opinions(judges, query, direct, linked)
+        direct, linked, signals, exact, matched, related = match_query(
+            features, model, code_points(query), network("direct", DIRECT), network("linked", DIRECT + LINKED)
+        )
+        if models:
+            shifts = opinions(models, query, direct, linked)
             direct, linked = direct + shifts, linked + shifts
-        if judges or related:
+        if models or related:
             return _chances(features, signals, exact, direct, linked), matched
-    return centrality(features, documents), False
+    return centrality(features, documents, network("central", CENTRAL)), False
 
 
-@builder
-def _weigh_up(sealed: Sealed[Features], model: StaticVectors, text: Chars) -> _Verdict:
+@kernel
+def match_query(
+    sealed: Sealed[Features], model: StaticVectors, text: Chars, first: Network, second: Network
+) -> _Verdict:
     features = sealed.contents
     query = read_query(text, features, model)
     signals, matches = match_directly(features, query)
-    direct = judge(networks().direct, signals, features.units)
+    direct = logits_of(first, signals.view(np.float32), features.units)
     follow_links(features, query, matches, direct, signals)
-    linked = judge(networks().linked, signals, features.units)
+    linked = logits_of(second, signals.view(np.float32), features.units)
     matched, related = bears_on_context(query)
     return _Verdict(direct, linked, signals, query.exact, matched, related)
 
 
-@builder
+@kernel
 def _chances(
     sealed: Sealed[Features], signals: Signals, exact: Masks, direct: Floats, linked: Floats
 ) -> Doubles:

@@ -1,8 +1,10 @@
 """What the relevance networks weigh. A match is the share of the query's weight that is found."""
 
+from typing import Annotated
+
 import numpy as np
 
-from submax.core.jit import Records
+from submax.core.jit import Records, records_of
 
 DIRECT = (
     "own",  # matched by the unit itself
@@ -79,8 +81,7 @@ CENTRAL = (
     "unique",  # the share of its terms that nothing else has
 )
 
-Signals = Records
-"""One record for each piece, with a float32 field for each signal."""
-
-QUERY_SIGNALS = np.dtype([(name, np.float32) for name in DIRECT + LINKED])
-CENTRAL_SIGNALS = np.dtype([(name, np.float32) for name in CENTRAL])
+QUERY_SIGNALS = np.dtype([(name, np.float32) for name in DIRECT + LINKED], align=True)
+CENTRAL_SIGNALS = np.dtype([(name, np.float32) for name in CENTRAL], align=True)
+Signals = Annotated[Records, records_of(QUERY_SIGNALS)]
+CentralSignals = Annotated[Records, records_of(CENTRAL_SIGNALS)]

@@ -148,7 +148,7 @@ class Markers:
 
     @cached_property
     def _items(self) -> Ints:
-        items: Ints = self._pieces["more"].astype(np.int32) + 1
+        items: Ints = self._pieces["extra_items"].astype(np.int32) + 1
         return items
 
     @cached_property

@@ -1,10 +1,10 @@
 """The output in outline: each document's runs of shown pieces, and the cuts between them."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from submax.core.jit import Bools, Bytes, Chars, Ints, builder, empty, index, step, zeros
+from submax.core.jit import Bools, Bytes, Chars, IntRows, Ints, Records, kernel, records_of, step
 from submax.core.units.pieces import Gap, Pieces
 
 SPACES = ("", " ", "\n", "\n\n")
@@ -15,23 +15,28 @@ _PROSE, _FRAGMENT, _STRING = Gap.PROSE.value, Gap.FRAGMENT.value, Gap.STRING.val
 _SPACE, _LINE_FEED = map(ord, " \n")
 
 
+CUT = np.dtype([(name, np.int32) for name in "run counted first last above start end below".split()])  # noqa: SIM905
+"""The dropped pieces `first:last`, whose text is `start:end` and with the space around it `above:below`."""
+Cuts = Annotated[Records, records_of(CUT)]
+
+
 class Runs(NamedTuple):
     """Each run comes after a cut, which may be empty. An empty run closes each document that is shown."""
 
     offsets: Ints  # document d has the runs offsets[d]:offsets[d + 1]
-    edges: Ints  # by run: its start and end in its document's text
+    edges: IntRows  # by run: its start and end in its document's text
     styles: Bytes  # by run: of the cut before it
-    unusual: Ints  # rows for the cuts that have no style: see `_note_cut`
+    unusual: Cuts  # those that have no style
 
 
-@builder
+@kernel
 def find_runs(text: Chars, pieces: Pieces, documents: Ints, bodies: Ints, shown: Bools) -> Runs:
     """`bodies` is where the text of each document starts, after its title."""
     most = len(pieces) // 2 + 2 * len(documents)
-    offsets, styles = zeros(len(documents), np.int32), empty(most, np.int8)
-    edges, unusual = empty((most, 2), np.int32), empty((most, 8), np.int32)
+    offsets, styles = np.zeros(len(documents), np.int32), np.empty(most, np.int8)
+    edges, unusual = np.empty((most, 2), np.int32), np.empty(most, CUT)
     noted = _trace(text, pieces, documents, bodies, shown, Runs(offsets, edges, styles, unusual))
-    count = index(offsets[-1])
+    count = offsets[-1]
     return Runs(offsets, edges[:count], styles[:count], unusual[:noted])
 
 
@@ -46,7 +51,7 @@ def _pass_over(shown: Bools, at: int, last: int, value: bool) -> int:
 def _trace(text: Chars, pieces: Pieces, documents: Ints, bodies: Ints, shown: Bools, runs: Runs) -> int:
     count = noted = 0
     for document in range(len(bodies)):
-        at, last, body = index(documents[document]), index(documents[document + 1]), bodies[document]
+        at, last, body = documents[document], documents[document + 1], bodies[document]
         closed = _pass_over(shown, at, last, False) == last
         while at < last and pieces[at].start < body:
             at += 1
@@ -55,7 +60,13 @@ def _trace(text: Chars, pieces: Pieces, documents: Ints, bodies: Ints, shown: Bo
             run = _pass_over(shown, at, last, False)
             runs.styles[count], closed = UNCUT, run == last
             if run > at:
-                noted += _note_cut(text, pieces, at, run, at > opening, not closed, runs, count, noted)
+                cut = runs.unusual[noted]
+                cut.run, cut.first, cut.last = count, at, run
+                cut.start, cut.end = pieces[at].start, pieces[run - 1].end
+                cut.above = pieces[at - 1].end if at > opening else cut.start
+                cut.below = cut.end if closed else pieces[run].start
+                runs.styles[count] = _style(text, pieces, runs.unusual, noted)
+                noted += runs.styles[count] == UNCUT
             start = end = body  # a first line keeps its indentation
             if not closed:
                 start, at = pieces[run].start if run > at else body, _pass_over(shown, run, last, True)
@@ -77,28 +88,11 @@ def _usual_space(text: Chars, start: int, end: int) -> int:
 
 
 @step
-def _note_cut(
-    text: Chars,
-    pieces: Pieces,
-    first: int,
-    last: int,
-    above: bool,
-    below: bool,
-    runs: Runs,
-    run: int,
-    row: int,
-) -> bool:
-    """Give the cut of the pieces `first:last` a style, or else a row. Returns whether it took a row."""
-    start, end = index(pieces[first].start), index(pieces[last - 1].end)
-    before = index(pieces[first - 1].end) if above else start
-    after = index(pieces[last].start) if below else end
-    counted = False
-    for piece in range(first, last if pieces[first].gap != _STRING else first):
-        counted |= (pieces[piece].gap != _PROSE) & (pieces[piece].gap != _FRAGMENT)
-    leading, trailing = _usual_space(text, before, start), _usual_space(text, end, after)
-    if not counted and min(leading, trailing) >= 0:
-        runs.styles[run] = leading * len(SPACES) + trailing
-        return False
-    for column, value in enumerate((run, index(counted), first, last, before, start, end, after)):
-        runs.unusual[row, column] = value
-    return True
+def _style(text: Chars, pieces: Pieces, cuts: Cuts, at: int) -> int:
+    """The style of a cut, or `UNCUT` if it has none. This also notes whether its marker has a count."""
+    cut = cuts[at]
+    cut.counted = False
+    for piece in range(cut.first, cut.last if pieces[cut.first].gap != _STRING else cut.first):
+        cut.counted |= (pieces[piece].gap != _PROSE) & (pieces[piece].gap != _FRAGMENT)
+    leading, trailing = _usual_space(text, cut.above, cut.start), _usual_space(text, cut.end, cut.below)
+    return UNCUT if cut.counted or min(leading, trailing) < 0 else leading * len(SPACES) + trailing

@@ -9,8 +9,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import ArrayLike
 
-from submax.core.jit import Doubles, Floats, Ints, index, kernel
-from submax.core.linear import padded
+from submax.core.jit import Doubles, FloatRows, Ints, kernel
 from submax.core.ragged import Ragged, empty_ragged
 from submax.core.selection.objective import Objective, itemise
 from submax.core.selection.problem import Problem
@@ -114,11 +113,11 @@ def _ids(name: str, values: Iterable[int], limit: int) -> Ints:
     raise InputError(f"{name} must hold whole numbers from 0 to {limit - 1}")
 
 
-def _vectors(vectors: ArrayLike | None, n: int) -> Floats:
+def _vectors(vectors: ArrayLike | None, n: int) -> FloatRows:
     numbers = np.zeros((n, 0)) if vectors is None else _numbers("vectors", vectors)
     if numbers.ndim != 2 or len(numbers) != n:
         raise InputError(f"vectors must have one row for each of {n} units, not the shape {numbers.shape}")
-    return padded(numbers.astype(np.float32))
+    return numbers.astype(np.float32)
 
 
 def _groups(groups: ArrayLike | None, n: int) -> Ints:
@@ -151,7 +150,7 @@ def _coverage(
 def _drop_repeats(bags: Ragged, last_bag: Ints) -> None:
     size = start = 0
     for bag in range(len(bags.offsets) - 1):
-        end = index(bags.offsets[bag + 1])
+        end = bags.offsets[bag + 1]
         for term in bags.items[start:end]:
             bags.items[size] = term
             size += last_bag[term] < bag

@@ -1,15 +1,14 @@
 """The rest of the greedy path, for inputs with so many near-ties that a heap would take quadratic time."""
 
-from submax.core.jit import Doubles, Ints, index, step
+from submax.core.jit import Doubles, Ints, step
 from submax.core.selection.heap import Heap
-from submax.core.selection.objective import State, gain, look_ahead
+from submax.core.selection.objective import State, gain
 from submax.core.selection.path import Path, append
 from submax.core.selection.problem import Problem, density
 
 TIE = 0.05
 """A density this close to the highest bound counts as the highest."""
 _STRETCHES, _STRIDE = 610, 377  # with no common factor, so that each stretch gets one turn
-_AHEAD = 6
 
 
 @step
@@ -27,11 +26,10 @@ def extend_in_bands(
         floor = (1 - TIE) * ceiling
         size, following = _find_band(bounds, floor, band)
         for k in range(size):
-            look_ahead(problem.objective, index(band[min(k + _AHEAD, size - 1)]))
-            unit = index(band[k])
+            unit = band[k]
             bounds[unit] = 0
             if problem.costs[unit] <= room:
-                path.gains[unit], path.seen[unit] = gain(problem.objective, state, unit), length
+                path.gains[unit], path.refreshed_at[unit] = gain(problem.objective, state, unit), length
                 fresh, evaluations = density(problem, unit, path.gains[unit]), evaluations + 1
                 if fresh >= floor:
                     room -= append(problem, state, path, length, unit, ceiling)

@@ -32,8 +32,7 @@ def epsilon_lazy(problem: Problem, epsilon: float) -> Solution:
         _Queue(empty_heap(n), by_density, np.zeros(n, np.int32), most_failures, epsilon)
         for by_density in (False, True)
     )
-    state = state_of(problem.objective, problem.pinned)
-    return recorded(path, *_run(problem, state, additions, extensions, path))
+    return recorded(path, *_run(problem, additions, extensions, path))
 
 
 @step
@@ -65,9 +64,8 @@ def _choose(problem: Problem, state: State, queue: _Queue, room: float) -> tuple
 
 
 @kernel
-def _run(
-    problem: Problem, state: State, additions: _Queue, extensions: _Queue, path: Ints
-) -> tuple[int, int, int]:
+def _run(problem: Problem, additions: _Queue, extensions: _Queue, path: Ints) -> tuple[int, int, int]:
+    state = state_of(problem.objective, problem.pinned)
     room, value, evaluations = problem.budget, 0.0, 0
     for unit in range(len(path)):
         if not state.chosen[unit] and problem.costs[unit] <= room:
@@ -80,8 +78,8 @@ def _run(
         unit, added, spent = _choose(problem, state, additions, room)
         if unit >= 0 and value + added > best_value:
             best_value, best_prefix, best_addition = value + added, length, unit
-        unit, added, more = _choose(problem, state, extensions, room)
-        evaluations += spent + more
+        unit, added, further = _choose(problem, state, extensions, room)
+        evaluations += spent + further
         if unit < 0:
             break
         add(problem.objective, state, unit)

@@ -4,7 +4,7 @@ Gains only fall as S grows, so a stale key is an upper bound and only the top of
 The greedy path comes first. Its final value then rules out step 1 at almost every prefix.
 """
 
-from submax.core.jit import builder, index, step
+from submax.core.jit import kernel, step
 from submax.core.selection.bands import extend_in_bands
 from submax.core.selection.heap import Heap, empty_heap, pop, push, rekey_top, top
 from submax.core.selection.objective import State, add, gain, state_of
@@ -14,15 +14,15 @@ from submax.core.selection.problem import Problem, Solution, density, profit, re
 _MARGIN = 1.001  # for rounding
 
 
-@builder
+@kernel
 def exact_lazy(problem: Problem, patience: float) -> Solution:
     """Run RGM. After `patience` evaluations it goes on in bands, and the guarantee is 1/2 - `bands.TIE`."""
     path, n = empty_path(problem), len(problem.costs)
     objective, pinned, heap = problem.objective, problem.pinned, empty_heap(n)
     length, spent = _extend(problem, state_of(objective, pinned), heap, path, patience)
     first = _first_chance(problem, path, length)
-    prefix, addition, more = _augment(problem, state_of(objective, pinned), heap, path, first, length)
-    return recorded(path.units, prefix, addition, spent + more)
+    prefix, addition, further = _augment(problem, state_of(objective, pinned), heap, path, first, length)
+    return recorded(path.units, prefix, addition, spent + further)
 
 
 @step
@@ -31,11 +31,11 @@ def _refresh_all(problem: Problem, state: State, heap: Heap, path: Path, room: f
     heap.size[0] = 0
     for unit in range(len(path.units)):
         if not state.chosen[unit] and problem.costs[unit] <= room:
-            path.gains[unit], path.seen[unit] = gain(problem.objective, state, unit), length
+            path.gains[unit], path.refreshed_at[unit] = gain(problem.objective, state, unit), length
             push(heap, density(problem, unit, path.gains[unit]), unit)
             if not length:
                 path.first_gains[unit] = path.gains[unit]
-    return index(heap.size[0])
+    return int(heap.size[0])
 
 
 @step
@@ -46,14 +46,14 @@ def _extend(problem: Problem, state: State, heap: Heap, path: Path, patience: fl
     while heap.size[0] and heap.keys[0] > 0:
         unit, misses = top(heap), misses + 1
         if evaluations > patience:
-            length, more = extend_in_bands(problem, state, heap, path, room, length)
-            return length, evaluations + more
+            length, further = extend_in_bands(problem, state, heap, path, room, length)
+            return length, evaluations + further
         if misses > 100 + heap.size[0] // 16:  # most keys are stale, and a sweep beats the heap's jumps
             evaluations, misses = evaluations + _refresh_all(problem, state, heap, path, room, length), 0
         elif problem.costs[unit] > room:
             pop(heap)
-        elif path.seen[unit] < length:
-            path.gains[unit], path.seen[unit] = gain(problem.objective, state, unit), length
+        elif path.refreshed_at[unit] < length:
+            path.gains[unit], path.refreshed_at[unit] = gain(problem.objective, state, unit), length
             evaluations += 1
             rekey_top(heap, density(problem, unit, path.gains[unit]))
         else:
@@ -89,8 +89,8 @@ def _augment(
     """Step 1, at those prefixes where a bound from the same or an earlier prefix leaves it a chance."""
     room, evaluations, heap.size[0] = retrace(problem, state, path, first, length), 0, 0
     for unit in range(len(path.units)):
-        if path.seen[unit] > first:
-            path.gains[unit], path.seen[unit] = path.first_gains[unit], 0
+        if path.refreshed_at[unit] > first:
+            path.gains[unit], path.refreshed_at[unit] = path.first_gains[unit], 0
         if problem.costs[unit] <= room and not state.chosen[unit]:
             push(heap, profit(problem, unit, path.gains[unit]), unit)
     best_value, best_prefix, best_addition = path.values[length], length, -1
@@ -99,8 +99,8 @@ def _augment(
             unit = top(heap)
             if state.chosen[unit] or problem.costs[unit] > room:
                 pop(heap)
-            elif path.seen[unit] < prefix:
-                path.seen[unit] = prefix
+            elif path.refreshed_at[unit] < prefix:
+                path.refreshed_at[unit] = prefix
                 rekey_top(heap, profit(problem, unit, gain(problem.objective, state, unit)))
                 evaluations += 1
             else:
@@ -109,6 +109,6 @@ def _augment(
                     best_value, best_prefix, best_addition = value, prefix, unit
                 break
         if prefix < length:
-            add(problem.objective, state, index(path.units[prefix]))
+            add(problem.objective, state, path.units[prefix])
             room -= problem.costs[path.units[prefix]]
     return best_prefix, best_addition, evaluations

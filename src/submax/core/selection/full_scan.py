@@ -2,17 +2,19 @@
 
 import numpy as np
 
-from submax.core.jit import Ints, kernel
+from submax.core.jit import Ints, kernel, step
 from submax.core.selection.objective import State, add, gain, state_of
 from submax.core.selection.problem import Problem, Solution, density, profit, recorded
 
 
+@kernel
 def full_scan(problem: Problem) -> Solution:
     path = np.empty(len(problem.costs), np.int32)
-    return recorded(path, *_scan(problem, state_of(problem.objective, problem.pinned), path))
+    prefix, addition, evaluations = _scan(problem, state_of(problem.objective, problem.pinned), path)
+    return recorded(path, prefix, addition, evaluations)
 
 
-@kernel
+@step
 def _scan(problem: Problem, state: State, path: Ints) -> tuple[int, int, int]:
     room, value, evaluations = problem.budget, 0.0, 0
     best_value, best_prefix, best_addition = 0.0, 0, -1

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.core.jit import Doubles, Ints, builder, empty, index, step, zeros
+from submax.core.jit import Doubles, Ints, builder, step
 
 
 class Heap(NamedTuple):
@@ -15,7 +15,7 @@ class Heap(NamedTuple):
 
 @builder
 def empty_heap(capacity: int) -> Heap:
-    return Heap(empty(capacity, np.float64), empty(capacity, np.int32), zeros(1, np.int32))
+    return Heap(np.empty(capacity, np.float64), np.empty(capacity, np.int32), np.zeros(1, np.int32))
 
 
 @step
@@ -30,8 +30,8 @@ def _sink(heap: Heap, key: float, unit: int) -> None:
     at, child = 0, 1
     while child < size:
         if child + 1 < size:
-            child += _above(keys[child + 1], index(units[child + 1]), keys[child], index(units[child]))
-        if _above(key, unit, keys[child], index(units[child])):
+            child += _above(keys[child + 1], units[child + 1], keys[child], units[child])
+        if _above(key, unit, keys[child], units[child]):
             break
         keys[at], units[at] = keys[child], units[child]
         at, child = child, 2 * child + 1
@@ -40,9 +40,9 @@ def _sink(heap: Heap, key: float, unit: int) -> None:
 
 @step
 def push(heap: Heap, key: float, unit: int) -> None:
-    keys, units, at = heap.keys, heap.units, index(heap.size[0])
+    keys, units, at = heap.keys, heap.units, heap.size[0]
     heap.size[0] += 1
-    while at and _above(key, unit, keys[(at - 1) >> 1], index(units[(at - 1) >> 1])):
+    while at and _above(key, unit, keys[(at - 1) >> 1], units[(at - 1) >> 1]):
         keys[at], units[at] = keys[(at - 1) >> 1], units[(at - 1) >> 1]
         at = (at - 1) >> 1
     keys[at], units[at] = key, unit
@@ -50,13 +50,13 @@ def push(heap: Heap, key: float, unit: int) -> None:
 
 @step
 def top(heap: Heap) -> int:
-    return index(heap.units[0])
+    return int(heap.units[0])
 
 
 @step
 def pop(heap: Heap) -> None:
     heap.size[0] -= 1
-    _sink(heap, heap.keys[heap.size[0]], index(heap.units[heap.size[0]]))
+    _sink(heap, heap.keys[heap.size[0]], heap.units[heap.size[0]])
 
 
 @step

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.core.jit import Bools, Doubles, Floats, Ints, builder, empty, index, step, zeros
-from submax.core.jit.lanes import LANES, prefetch
+from submax.core.jit import Bools, DoubleRows, Doubles, FloatRows, Floats, Ints, builder, kernel, step
 from submax.core.linear import add_scaled, copy, dot, multiply
 from submax.core.ragged import Ragged, row
 
@@ -19,7 +18,7 @@ class Objective(NamedTuple):
 
     terms: Ragged  # by unit, with none twice
     term_weights: Doubles
-    vectors: Floats  # padded
+    vectors: FloatRows
     diversity: float
     relevance: Doubles
     groups: Ints  # each below n
@@ -32,7 +31,7 @@ class State(NamedTuple):
     chosen: Bools
     size: Ints  # one cell
     uncovered: Doubles  # a term's weight, or 0 once S has it
-    inverse: Floats  # M = (I + Z_S^T Z_S)^-1, which is d x d whatever the size of S
+    inverse: FloatRows  # M = (I + Z_S^T Z_S)^-1, which is d x d whatever the size of S
     group_best: Doubles
     scratch: Floats
 
@@ -42,12 +41,12 @@ def state_of(objective: Objective, units: Ints) -> State:
     """The state of the set `units`."""
     n, d = objective.vectors.shape
     state = State(
-        chosen=zeros(n, np.bool_),
-        size=zeros(1, np.int32),
-        uncovered=empty(len(objective.term_weights), np.float64),
-        inverse=zeros((d, d), np.float32),
-        group_best=zeros(n, np.float64),
-        scratch=empty(d, np.float32),
+        chosen=np.zeros(n, np.bool_),
+        size=np.zeros(1, np.int32),
+        uncovered=np.empty(len(objective.term_weights), np.float64),
+        inverse=np.zeros((d, d), np.float32),
+        group_best=np.zeros(n, np.float64),
+        scratch=np.empty(d, np.float32),
     )
     _start(objective, state, units)
     return state
@@ -60,7 +59,7 @@ def _start(objective: Objective, state: State, units: Ints) -> None:
     for i in range(len(state.inverse)):
         state.inverse[i, i] = 1
     for unit in units:
-        add(objective, state, index(unit))
+        add(objective, state, unit)
 
 
 @step
@@ -75,7 +74,7 @@ def coverage_gain(objective: Objective, state: State, unit: int) -> float:
 def _project(state: State, z: Floats) -> float:
     """Put M z in the scratch row, and return z^T M z."""
     if state.size[0]:
-        multiply(z, state.inverse, state.scratch)
+        multiply(state.inverse, z, state.scratch)
     else:
         copy(state.scratch, z)
     return max(float(dot(state.scratch, z)), 0.0)
@@ -103,14 +102,6 @@ def gain(objective: Objective, state: State, unit: int) -> float:
 
 
 @step
-def look_ahead(objective: Objective, unit: int) -> None:
-    """Start to fetch what a unit's gain will read."""
-    prefetch(objective.terms.items, index(objective.terms.offsets[unit]))
-    for j in range(0, objective.vectors.shape[1], LANES):
-        prefetch(objective.vectors, unit * objective.vectors.shape[1] + j)
-
-
-@step
 def cover(objective: Objective, state: State, unit: int) -> None:
     """Add a unit to S in all but `state.inverse`, which takes most of the time."""
     state.chosen[unit] = True
@@ -130,18 +121,18 @@ def add(objective: Objective, state: State, unit: int) -> None:
     cover(objective, state, unit)
 
 
-@builder
-def itemise(objective: Objective, units: Ints, added: int) -> Doubles:
+@kernel
+def itemise(objective: Objective, units: Ints, added: int) -> DoubleRows:
     """The coverage, diversity and relevance gain of each unit, while the first `added` join S in turn."""
-    gains = zeros((len(objective.prices), 3), np.float64)
+    gains = np.zeros((len(objective.prices), 3), np.float64)
     _itemise(objective, state_of(objective, units[:0]), units, added, gains)
     return gains
 
 
 @step
-def _itemise(objective: Objective, state: State, units: Ints, added: int, gains: Doubles) -> None:
+def _itemise(objective: Objective, state: State, units: Ints, added: int, gains: DoubleRows) -> None:
     for k in range(len(units)):
-        unit = index(units[k])
+        unit = units[k]
         gains[unit, 0] = coverage_gain(objective, state, unit)
         gains[unit, 1] = diversity_gain(objective, state, unit)
         gains[unit, 2] = relevance_gain(objective, state, unit)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from submax.core.features.costs import Costs, Shown, cost_to_show, show
-from submax.core.jit import Bools, Doubles, Ints, builder, empty, index, step, zeros
+from submax.core.jit import Bools, Doubles, Ints, kernel, step
 from submax.core.selection.heap import Heap, empty_heap, pop, push, rekey_top, top
 from submax.core.selection.objective import Objective, State, add, gain, state_of
 from submax.core.selection.problem import Problem
@@ -46,17 +46,17 @@ def plan(task: Task, budget: int, solver: Solver) -> Ints:
     return np.concatenate((pinned[len(task.required) :], units)) if len(task.pins) else units
 
 
-@builder
+@kernel
 def _after_pins(task: Task, budget: int) -> tuple[Ints, Doubles, float]:
     pinned = take(task, task.pins, budget)
     return pinned.order, cautious_costs(task, pinned), float(budget - pinned.tokens)
 
 
-@builder
+@kernel
 def take(task: Task, wanted: Ints, allowance: int) -> Packing:
     """The required pieces, then each of `wanted` that still fits."""
     n = len(task.candidates)
-    shown, order = Shown(zeros(n, np.bool_), empty(n, np.int32)), empty(n, np.int32)
+    shown, order = Shown(np.zeros(n, np.bool_), np.empty(n, np.int32)), np.empty(n, np.int32)
     count, tokens = _take(task.costs, shown, task.required, wanted, allowance, order)
     return Packing(order[:count], shown.mask, tokens)
 
@@ -65,9 +65,9 @@ def take(task: Task, wanted: Ints, allowance: int) -> Packing:
 def _take(
     costs: Costs, shown: Shown, required: Ints, wanted: Ints, allowance: int, order: Ints
 ) -> tuple[int, int]:
-    count, tokens = 0, index(costs.markers[0])
+    count, tokens = 0, costs.markers[0]
     for k in range(-len(required), len(wanted)):
-        piece = index(required[k] if k < 0 else wanted[k])
+        piece = required[k] if k < 0 else wanted[k]
         if k < 0 or tokens + cost_to_show(costs, shown, piece) <= allowance:
             tokens += show(costs, shown, piece)[0]
             order[count] = piece
@@ -75,12 +75,12 @@ def _take(
     return count, tokens
 
 
-@builder
+@kernel
 def cautious_costs(task: Task, pinned: Packing) -> Doubles:
     """What each candidate would cost as the only addition to `pinned`."""
     n = len(task.candidates)
-    cautious = empty(n, np.float64)
-    _cost_alone(task.costs, task.candidates, Shown(pinned.shown, empty(n, np.int32)), cautious)
+    cautious = np.empty(n, np.float64)
+    _cost_alone(task.costs, task.candidates, Shown(pinned.shown, np.empty(n, np.int32)), cautious)
     return cautious
 
 
@@ -91,11 +91,11 @@ def _cost_alone(costs: Costs, candidates: Bools, shown: Shown, cautious: Doubles
         cautious[piece] = max(cost_to_show(costs, shown, piece), 1) if wanted else np.inf
 
 
-@builder
+@kernel
 def pack(task: Task, wanted: Ints, allowance: int) -> Packing:
     """As `take`, and then spend what is left on the densest units that are worth their price."""
     n, taken = len(task.candidates), take(task, wanted, allowance)
-    shown, order = Shown(taken.shown, empty(n, np.int32)), empty(n, np.int32)
+    shown, order = Shown(taken.shown, np.empty(n, np.int32)), np.empty(n, np.int32)
     for k in range(len(taken.order)):
         order[k] = taken.order[k]
     state = state_of(task.objective, taken.order)

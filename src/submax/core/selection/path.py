@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.core.jit import Doubles, Floats, Ints, builder, empty, index, step, zeros
+from submax.core.jit import Doubles, FloatRows, Ints, builder, step
 from submax.core.linear import copy
 from submax.core.selection.objective import State, add, cover
 from submax.core.selection.problem import Problem, profit
@@ -18,21 +18,21 @@ class Path(NamedTuple):
     ceilings: Doubles  # at each prefix, no density was higher
     first_gains: Doubles  # each unit's gain at the start: a bound at every prefix
     gains: Doubles  # each unit's latest gain ...
-    seen: Ints  # ... and the length of the prefix that it was computed at
-    inverses: Floats  # `State.inverse` at the last two prefixes whose length is a multiple of `_LAP`
+    refreshed_at: Ints  # ... and the length of the prefix that it was computed at
+    inverses: FloatRows  # `State.inverse` at the last two prefixes whose length is a multiple of `_LAP`
 
 
 @builder
 def empty_path(problem: Problem) -> Path:
     n, d = problem.objective.vectors.shape
     return Path(
-        units=empty(n, np.int32),
-        values=zeros(n + 1, np.float64),
-        ceilings=zeros(n + 1, np.float64),
-        first_gains=zeros(n, np.float64),
-        gains=zeros(n, np.float64),
-        seen=zeros(n, np.int32),
-        inverses=empty((2 * d, d), np.float32),
+        units=np.empty(n, np.int32),
+        values=np.zeros(n + 1, np.float64),
+        ceilings=np.zeros(n + 1, np.float64),
+        first_gains=np.zeros(n, np.float64),
+        gains=np.zeros(n, np.float64),
+        refreshed_at=np.zeros(n, np.int32),
+        inverses=np.empty((2 * d, d), np.float32),
     )
 
 
@@ -57,7 +57,7 @@ def retrace(problem: Problem, state: State, path: Path, first: int, length: int)
     for i in range(len(state.inverse) if saved else 0):
         copy(state.inverse[i], path.inverses[2 * i + saved // _LAP % 2])
     for prefix in range(first):
-        unit = index(path.units[prefix])
+        unit = path.units[prefix]
         if prefix < saved:
             cover(problem.objective, state, unit)
         else:

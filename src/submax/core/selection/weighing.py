@@ -1,42 +1,48 @@
 """The task that a text and a query set, with an objective whose weights mean the same at any size."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from submax.core.features.costs import Costs
 from submax.core.features.extract import Features
 from submax.core.features.terms import term_count
-from submax.core.jit import Bools, Doubles, Ints, Sealed, builder, empty, step
+from submax.core.jit import Bools, Doubles, Ints, Sealed, builder, kernel, step
 from submax.core.selection.objective import Objective
 from submax.core.selection.packing import Task
 from submax.core.units.pieces import Pieces
 
-Shares = tuple[float, float, float, float]
-"""The weights of coverage, diversity, relevance and the token price."""
+
+class Shares(NamedTuple):
+    """The fields of `Weights`."""
+
+    coverage: float
+    diversity: float
+    relevance: float
+    token_price: float
 
 
-@builder
-def pose(
+@kernel
+def build_task(
     sealed: Sealed[Features],
     costs: Costs,
     relevance: Doubles,
     shares: Shares,
-    required: Bools,
-    least_pin: int,
+    forced: tuple[Bools, Bools],
     matched: bool,
 ) -> Task:
-    """`relevance` is scaled in place.
+    """`relevance` is scaled in place. `forced` is what `keep` requires, and what is pinned.
 
     Only a query that `matched` can tell one repeat of a log line from the next.
     """
-    features = sealed.contents
+    features, (required, pins) = sealed.contents, forced
     pieces, n = features.pieces, len(relevance)
-    candidates, pinned = empty(n, np.bool_), empty(n, np.bool_)
+    candidates, pinned = np.empty(n, np.bool_), np.empty(n, np.bool_)
     _sort_out(pieces, features.units, features.repeats.copies, matched, candidates)
     best = 0
     for piece in range(n):
-        pinned[piece] = pieces[piece].pin >= least_pin and not required[piece]
+        pinned[piece] = pins[piece] and not required[piece]
         if candidates[piece] and (relevance[piece] > relevance[best] or not candidates[best]):
             best = piece
     objective = _weigh(features, costs, relevance, shares)
@@ -53,7 +59,7 @@ def _sort_out(pieces: Pieces, units: Bools, copies: Bools, matched: bool, candid
 def _weigh(features: Features, costs: Costs, relevance: Doubles, shares: Shares) -> Objective:
     coverage, diversity, share, token_price = shares
     terms, (n, d) = features.terms, features.directions.shape
-    term_weights, prices = empty(term_count(terms), np.float64), empty(n, np.float64)
+    term_weights, prices = np.empty(term_count(terms), np.float64), np.empty(n, np.float64)
     for term in range(len(term_weights)):
         term_weights[term] = math.log(1.0 + terms.counts[term]) * terms.rarity[term]
     for piece in range(n):
@@ -78,7 +84,7 @@ def _scale(values: Doubles, total: float) -> None:
 
 @builder
 def _indices(mask: Bools) -> Ints:
-    indices, count = empty(len(mask), np.int32), 0
+    indices, count = np.empty(len(mask), np.int32), 0
     for at in range(len(mask)):
         if mask[at]:
             indices[count], count = at, count + 1

@@ -1,13 +1,12 @@
 """Unicode properties as look-up tables, so that a kernel can read any script."""
 
 import unicodedata
-from functools import cache
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from submax.core.jit import Chars, Ints, constant, index, step
+from submax.core.jit import Chars, Ints, constant, step
 
 LETTER, DIGIT, UPPER, LOWER, UNSPACED, CLINGS, BINDS, MUTE = (1 << bit for bit in range(8))
 SPACE, NEWLINE, STOP, WIDE_STOP, CLOSER, PAUSE, SPAN, TECHNICAL = (1 << bit for bit in range(8, 16))
@@ -48,7 +47,6 @@ def _characters(*stretches: range) -> str:
 
 
 @constant
-@cache
 def _classes() -> NDArray[np.uint16]:
     characters = _characters(range(_GAP), range(_TAGS, _TAGS + _TAG_CELLS))
     classes = np.zeros(len(characters), np.uint16)
@@ -59,7 +57,6 @@ def _classes() -> NDArray[np.uint16]:
 
 
 @constant
-@cache
 def _folds() -> Ints:
     folds = np.zeros(_LAST_CASED + 1, np.int32)
     for char in regex.findall(_FOLDED, _characters(range(_LAST_CASED))):
@@ -72,11 +69,11 @@ def classes_of(char: np.uint32) -> int:
     """The flags above."""
     table = _classes()
     if char < _GAP:
-        return index(table[char])
-    return index(table[index(char) - _TAGS + _GAP]) if _TAGS <= char < _TAGS + _TAG_CELLS else 0
+        return int(table[char])
+    return int(table[char - _TAGS + _GAP]) if _TAGS <= char < _TAGS + _TAG_CELLS else 0
 
 
 @step
 def folded(char: np.uint32) -> int:
     """A character in lower case and without accents."""
-    return index(char) + index(_folds()[char] if char < _LAST_CASED else 0)
+    return int(char) + int(_folds()[char] if char < _LAST_CASED else 0)

@@ -15,6 +15,18 @@ def _helper(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1, "submax-helper")
 
 
+def once(job: Callable[[], T]) -> Callable[[], T]:
+    """`job`, which remembers its result. It is several times as quick to set up as `functools.cache`."""
+    results: list[T] = []
+
+    def result() -> T:
+        if not results:
+            results.append(job())
+        return results[0]
+
+    return result
+
+
 def soon(job: Callable[[], T]) -> Callable[[], T]:
     """Queue a job. What is returned gives its result, and does the job itself if it is still queued."""
     try:

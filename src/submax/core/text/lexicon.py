@@ -1,11 +1,9 @@
 """The few hundred words whose grammar matters to splitting, matching and telling repeats apart."""
 
-from functools import cache
-
 import numpy as np
 
-from submax.core.jit import Ints, constant, index, step
-from submax.core.text.hashing import Hash, Table, find, word_table
+from submax.core.jit import Hashes, Ints, constant, step
+from submax.core.text.hashing import Hash, slot_of, word_table
 
 FUNCTION, ANAPHOR, OPENER, ABBREVIATION, NEGATION, QUANTITY, DATE, ANNOUNCES = (1 << bit for bit in range(8))
 ORDINAL_CUE, ASKS_TIME, ASKS_AMOUNT, ASKS_NAME = (1 << bit for bit in range(8, 12))
@@ -56,18 +54,17 @@ _WORDS = {
 
 
 @constant
-@cache
-def _lexicon() -> tuple[Table, Ints]:
+def _lexicon() -> tuple[Ints, Hashes, Ints]:
     entries = [(word, trait) for trait, words in _WORDS.items() for word in words.split()]
     table, numbers = word_table([word for word, _ in entries])
     traits = np.zeros(len(entries), np.int32)
     np.bitwise_or.at(traits, numbers, np.array([trait for _, trait in entries], np.int32))
-    return table, traits
+    return table.slots, table.keys, traits
 
 
 @step
 def traits_of(word: Hash) -> int:
     """The flags above."""
-    table, traits = _lexicon()
-    entry = find(table, word)
-    return index(traits[entry]) if entry >= 0 else 0
+    slots, keys, traits = _lexicon()
+    entry = slots[slot_of(slots, keys, word)] - 1
+    return int(traits[entry]) if entry >= 0 else 0

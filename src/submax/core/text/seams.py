@@ -5,9 +5,9 @@ Both cut a text by a pattern before they merge anything, and no match of it cros
 
 import numpy as np
 
-from submax.core.jit import Chars, Ints, builder, empty, step
+from submax.core.jit import Chars, Ints, kernel, step
 from submax.core.text.alphabet import CLOSER, LETTER, LOWER, NEWLINE, PAUSE, SPACE, STOP, WIDE_STOP
-from submax.core.text.reader import has, seek_rare, skip, skip_back
+from submax.core.text.reader import has, seek, skip, skip_back
 
 _SPACE, _LINE_FEED, _RETURN, _SLASH = map(ord, " \n\r/")
 _PUNCTUATION = STOP | PAUSE | CLOSER
@@ -50,17 +50,17 @@ def edge_between(text: Chars, end: int, start: int) -> int:
     return stop if is_seam(text, stop) and _is_han_or_kana(text[stop - 1]) else start
 
 
-@builder
+@kernel
 def sentence_seams(text: Chars) -> Ints:
     """The start of a text, each seam where a sentence or a line may end, and its end."""
-    seams = empty(len(text) // 2 + 2, np.int32)
+    seams = np.empty(len(text) // 2 + 2, np.int32)
     return seams[: _find_seams(text, seams)]
 
 
 @step
 def _find_seams(text: Chars, seams: Ints) -> int:
     seams[0], count, size = 0, 1, len(text)
-    at = seek_rare(text, 0, size, STOP | NEWLINE)
+    at = seek(text, 0, size, STOP | NEWLINE)
     while at < size:
         end = skip(text, at, size, STOP | CLOSER) if has(text, at, STOP) else skip_back(text, 0, at, SPACE)
         start = skip(text, max(at, end), size, SPACE)
@@ -71,6 +71,6 @@ def _find_seams(text: Chars, seams: Ints) -> int:
             edge = edge_between(text, end, start)
             if edge > seams[count - 1] + 1 and is_seam(text, edge):
                 seams[count], count = edge, count + 1
-        at = seek_rare(text, start, size, STOP | NEWLINE)
+        at = seek(text, start, size, STOP | NEWLINE)
     seams[count] = size
     return count + 1

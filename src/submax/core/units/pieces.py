@@ -1,11 +1,11 @@
 """The pieces of a source: spans in reading order that cover all of it but its white space."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from submax.core.jit import Bools, Ints, Records
+from submax.core.jit import Bools, Chars, IntRows, Ints, Records, records_of
 
 
 class Role(IntEnum):
@@ -66,16 +66,18 @@ PIECE = np.dtype(
         ("boost", np.float32),  # added to the logit of its relevance
         ("template", np.int32),  # shared by log lines that differ only in times, numbers and ids; or 0
         ("repeat", np.bool_),  # whether other lines of its template speak for it, unless a query asks
-        ("more", np.uint8),  # the items of a JSON array that it holds besides its first
+        ("extra_items", np.uint8),  # the items of a JSON array that it holds besides its first
     ],
     align=True,
 )
-Pieces = Records
+Pieces = Annotated[Records, records_of(PIECE)]
 
 
 class Layout(NamedTuple):
+    chars: Chars
+    """The source as its words are read: an escape in a JSON string stands as its character, padded."""
     pieces: Pieces
-    ties: Ints
+    ties: IntRows
     """Rows (a, b): showing piece a shows piece b too, as an opening bracket does its closing one."""
     document_offsets: Ints
     """Document d has the pieces `document_offsets[d]:document_offsets[d + 1]`."""

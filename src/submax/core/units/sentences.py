@@ -23,7 +23,6 @@ from submax.core.text.reader import (
     line_start,
     newlines,
     seek,
-    seek_rare,
     skip,
     skip_back,
     word_traits,
@@ -69,7 +68,7 @@ def _wraps(text: Chars, line_end: int, following: int, end: int) -> bool:
         return True  # a line that stops at "the" or "of"
     # Otherwise the line must be full: the next word would have made it longer than the next line is.
     limit = min(end, following + WIDEST + 1)
-    next_word, next_line = seek(text, following, limit, SPACE), seek_rare(text, following, limit, NEWLINE)
+    next_word, next_line = seek(text, following, limit, SPACE), seek(text, following, limit, NEWLINE)
     return width >= 3 * NARROWEST - 10 and width + next_word + 6 >= next_line
 
 
@@ -175,7 +174,7 @@ def sentence_end(text: Chars, start: int, end: int) -> int:
     """The end of the sentence that starts at `start`. Neither edge of `start:end` is white space."""
     at, limit, free = start, start + LONGEST, start  # from `free` on there is no link
     while True:
-        at = seek_rare(text, at, min(end, limit), STOP | NEWLINE | UNSPACED | SPAN)
+        at = seek(text, at, min(end, limit), STOP | NEWLINE | UNSPACED | SPAN)
         if at >= end:
             return end
         if at >= limit:

@@ -18,8 +18,8 @@ _built_in_marker_tokens = lru_cache(maxsize=4)(marker_tokens)
 
 
 @dataclass(frozen=True)
-class Engine:
-    """Models load on first use, and every engine of a process shares them."""
+class Config:
+    """Models load on first use, and every compressor of a process shares them."""
 
     mode: Mode
     count: Counter
@@ -47,7 +47,7 @@ class Engine:
     def marker_tokens(self) -> Ints:
         return (_built_in_marker_tokens if is_built_in(self.count) else marker_tokens)(self.count)
 
-    def static_soon(self) -> Callable[[], StaticVectors]:
+    def vectors_soon(self) -> Callable[[], StaticVectors]:
         """The pretrained token vectors, unless hashes or the user's own encoder stand in for them."""
         if self.mode == "fast" or self.encoder is not None:
             return lambda: NO_VECTORS
