@@ -35,7 +35,7 @@ RECORDS = {
 
 
 def through(text, **options):
-    return result_of(compress_messages(completions(QUESTION, ("tool", {}, text)), **options)[-1])
+    return result_of(compress_messages(completions(QUESTION, ("tool", {}, text)), fold=False, **options)[-1])
 
 
 @pytest.mark.parametrize("text", RECORDS.values(), ids=RECORDS)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from submax.chat.cache import Outcome
 from submax.chat.calls import ToolCall
+from submax.chat.folding import fold
 from submax.chat.losses import loses
 from submax.chat.notice import is_json, with_notice
 from submax.chat.policy import Policy, covers
@@ -34,6 +35,14 @@ class Block(NamedTuple):
 
 
 def compress_block(block: Block, compressor: Compressor, policy: Policy) -> Outcome:
+    folded = fold(block.text, block.call) if block.call and policy.fold else block.text
+    outcome = _cut(block._replace(text=folded), compressor, policy)
+    if folded == block.text:
+        return outcome
+    return Outcome(outcome.text or folded, compressor.count(block.text), outcome.tokens)
+
+
+def _cut(block: Block, compressor: Compressor, policy: Policy) -> Outcome:
     framed = untagged(block.text) if block.call or policy.cut_user_text else tagged(block.text)
     prepared = None
     if not block.whole and framed.bodies == [block.text] and policy.surely_cuts(len(block.text)):

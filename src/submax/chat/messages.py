@@ -99,6 +99,7 @@ def compress_messages(
     drop_records: Tools = False,
     cut_code: Tools = False,
     cut_user_text: bool = False,
+    fold: bool = True,
     compressor: Compressor | Mode = "balanced",
 ) -> list[Message]:
     """A copy of a chat, with its bulky tool results and tagged documents compressed.
@@ -116,6 +117,7 @@ def compress_messages(
         drop_records: Tools whose JSON records and table rows may be dropped, or True for everywhere.
         cut_code: Tools whose code and diffs may be cut, or True for everywhere.
         cut_user_text: Also compress a user's text that has no document tags.
+        fold: Take colour codes, old progress frames, padding and JSON's white space out of tools' results.
         compressor: A `Compressor`, for another tokenizer or model, or just a mode.
     """
     if isinstance(messages, str | bytes | Mapping) or not isinstance(messages, Iterable):
@@ -132,6 +134,7 @@ def compress_messages(
         drop_records=drop_records,
         cut_code=cut_code,
         cut_user_text=cut_user_text,
+        fold=fold,
     )
     if not isinstance(compressor, Compressor):
         check_choice("mode", compressor, Mode)

@@ -5,7 +5,7 @@ import re
 
 from submax.errors import InputError
 
-NOTICE = "Shortened. Repeat this call with the same arguments for the full text."
+NOTICE = "Shortened: parts of this result are left out where marked."
 
 _CUT_IN_STRING = re.compile(r'\[…[^"\]\\]*\]')
 _CUT_RECORDS = re.compile(r'"_+omitted(?:_\d+)?": \d+')

@@ -30,14 +30,16 @@ class Policy:
     drop_records: Tools = False
     cut_code: Tools = False
     cut_user_text: bool = False
+    fold: bool = True
 
     def __post_init__(self) -> None:
         check_size(self.ratio, self.budget)
         _check_tokens("threshold", self.threshold)
         if self.floor is not None:
             _check_tokens("floor", self.floor)
-        if not isinstance(self.cut_user_text, bool):
-            raise InputError(f"cut_user_text takes True or False, not {self.cut_user_text!r:.40}")
+        for name in ("cut_user_text", "fold"):
+            if not isinstance(getattr(self, name), bool):
+                raise InputError(f"{name} takes True or False, not {getattr(self, name)!r:.40}")
         for name in ("drop_records", "cut_code", *(() if callable(self.exempt) else ("exempt",))):
             object.__setattr__(self, name, _frozen(name, getattr(self, name)))
 

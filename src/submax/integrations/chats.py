@@ -18,6 +18,7 @@ class ChatOptions(TypedDict, total=False):
     drop_records: Tools
     cut_code: Tools
     cut_user_text: bool
+    fold: bool
     compressor: Compressor | Mode
 
 

@@ -54,6 +54,7 @@ class MessagesRequest(_Sized):
     drop_records: bool | list[str] | None = Field(None, description="Tools whose records may be dropped.")
     cut_code: bool | list[str] | None = Field(None, description="Tools whose code and diffs may be cut.")
     cut_user_text: bool | None = Field(None, description="Also compress user text with no document tags.")
+    fold: bool | None = Field(None, description="Take colour codes, old frames and padding out of results.")
 
 
 class Span(_Model):

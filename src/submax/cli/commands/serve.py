@@ -27,6 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
         drop_records=_tools(arguments.drop_records),
         cut_code=_tools(arguments.cut_code),
         cut_user_text=arguments.cut_user_text,
+        fold=arguments.fold,
     )
     settings = Settings(
         host=arguments.host,
@@ -74,6 +75,7 @@ def _add_chat_flags(parser: argparse.ArgumentParser) -> None:
     for flag, effect in (("--drop-records", "drop JSON records and table rows"), ("--cut-code", "cut code")):
         add(flag, nargs="*", action="extend", metavar="TOOL", help=f"{effect}, for these tools or everywhere")
     add("--cut-user-text", action="store_true", help="also compress user text that has no document tags")
+    add("--no-fold", dest="fold", action="store_false", help="keep colour codes, progress frames and padding")
 
 
 def _add_access_flags(parser: argparse.ArgumentParser) -> None:
