@@ -7,7 +7,9 @@ from submax.errors import BudgetError, InputError, ModelError, SubmaxError
 
 if TYPE_CHECKING:
     from submax.chat.calls import ToolCall
-    from submax.chat.messages import compress_messages
+    from submax.chat.chats import ChatResult
+    from submax.chat.expand import expand_tool
+    from submax.chat.messages import compress_chat, compress_messages
     from submax.compressor import Compressor, compress
     from submax.core.models.protocols import Encoder, Reranker
     from submax.core.selection.arrays import Selection, select
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "BudgetError",
+    "ChatResult",
     "Compressor",
     "Decision",
     "Document",
@@ -39,12 +42,15 @@ __all__ = [
     "ToolCall",
     "Weights",
     "compress",
+    "compress_chat",
     "compress_messages",
+    "expand_tool",
     "select",
 ]
 
 # Names load on first use, so that `submax --help` does not wait for Numba.
 _HOMES = {
+    "ChatResult": "chat.chats",
     "Compressor": "compressor",
     "Decision": "result",
     "Document": "document",
@@ -62,7 +68,9 @@ _HOMES = {
     "ToolCall": "chat.calls",
     "Weights": "options",
     "compress": "compressor",
+    "compress_chat": "chat.messages",
     "compress_messages": "chat.messages",
+    "expand_tool": "chat.expand",
     "select": "core.selection.arrays",
 }
 

@@ -101,7 +101,7 @@ def test_prose_keeps_its_share_beside_records_that_fill_the_allowance():
 def test_csv_keeps_every_row():
     rows = [["id", "price", "review"], *([str(n), str(n * 7), prose(40, n)] for n in range(20))]
     csv.writer(file := io.StringIO(), lineterminator="\n").writerows(rows)
-    output = through(file.getvalue()).removesuffix(f"\n[{NOTICE}]")
+    output = through(file.getvalue()).partition(f"\n[{NOTICE}")[0]
     assert [row[:2] for row in csv.reader(io.StringIO(output))] == [row[:2] for row in rows]
 
 

@@ -30,7 +30,7 @@ def test_only_the_bulk_changes_and_the_argument_does_not(shape):
 
     assert output == shape(QUESTION, ("note", {}, prose(100)), (*FETCH[:2], text))
     assert NEEDLE in text
-    assert text.endswith(f"\n[{NOTICE}]")
+    assert re.search(rf"\n\[{NOTICE} \(id \w+\)\]\Z", text)
     assert 0.25 * count(BULK) < count(text) <= 0.3 * count(BULK)
     output[0]["content"] = output[1]["added"] = None
     assert messages == before
@@ -53,7 +53,7 @@ def test_each_block_gets_its_own_allowance_notice_included(options, most):
 
 
 def test_white_space_is_not_taken_for_json():
-    assert last(completions(QUESTION, ("a", {}, " \t\n" * 90_000))) == f"[…]\n[{NOTICE}]"
+    assert last(completions(QUESTION, ("a", {}, " \t\n" * 90_000))).startswith(f"[…]\n[{NOTICE}")
 
 
 def test_the_threshold_is_exact():
@@ -131,7 +131,7 @@ def test_everything_else_passes_untouched():
     tagged = f"<document>{BULK}</document>"
     blocks = [
         {"type": "image", "source": {"type": "base64", "data": BULK}},
-        {"type": "document", "source": {"type": "text", "data": tagged}},
+        {"type": "document", "source": {"type": "text", "data": tagged}, "citations": {"enabled": True}},
         {"type": "not_yet_invented", "text": tagged},
         {"type": "text", "text": None},
         7,
@@ -150,7 +150,8 @@ def test_everything_else_passes_untouched():
         {"role": ["user"], "content": tagged},
         None,
     ]
-    assert compress_messages(messages, cut_user_text=True) == messages
+    with pytest.warns(UserWarning, match="does not know the format of 2 of the messages"):
+        assert compress_messages(messages, cut_user_text=True) == messages
 
 
 def test_the_neighbours_of_a_compressed_text_stay():

@@ -26,7 +26,7 @@ CHAT = {"model": "m", "messages": completions(QUESTION, ("fetch", {}, BULK))}
         b"not JSON \xff",
         b"[" * 100_000,
         gzip.compress(json.dumps(CHAT).encode()),
-        json.dumps(CHAT).replace('"model": "m"', '"model": "m", "model": "n"').encode(),
+        json.dumps(CHAT)[:-1].encode() + b', "messages": []}',
     ],
     ids=["small", "odd field", "no object", "no JSON", "deep", "gzip", "a key twice"],
 )
@@ -105,7 +105,7 @@ def test_shadow_forwards_the_original_and_reports_the_saving(start, url, provide
     headers = call(shadow, ROUTE, CHAT).headers
     assert provider.seen[1].body == json.dumps(CHAT).encode()
     assert (headers["x-submax-tokens-saved"], headers["x-submax-shadow-tokens-saved"]) == ("0", saved)
-    tokens = count(QUESTION) + count(BULK)
+    tokens = count(QUESTION) + count("{}") + count(BULK) + 3 * 4
     assert metric(shadow, "submax_tokens_in_total", route="shadow") == tokens
     assert metric(shadow, "submax_tokens_out_total", route="shadow") == tokens - int(saved) < tokens
 

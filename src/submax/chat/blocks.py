@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from submax.chat.cache import Outcome
 from submax.chat.calls import ToolCall
+from submax.chat.expand import way_back
 from submax.chat.folding import fold
 from submax.chat.losses import loses
 from submax.chat.notice import is_json, with_notice
@@ -32,18 +33,27 @@ class Block(NamedTuple):
     """The call that returned the text. None for a user's text."""
     whole: bool = False
     """Nothing may be cut, as the model has asked for this text a second time."""
+    document: bool = False
+    """It is a user's document, which the format marks as such in place of tags."""
+    offers_expand: bool = False
+    way_back: str = ""
+    """What the notice says of getting the text back. `compress_block` fills it in, before it folds."""
 
 
 def compress_block(block: Block, compressor: Compressor, policy: Policy) -> Outcome:
     folded = fold(block.text, block.call) if block.call and policy.fold else block.text
-    outcome = _cut(block._replace(text=folded), compressor, policy)
+    outcome = _cut(
+        block._replace(text=folded, way_back=way_back(block.text, block.offers_expand)), compressor, policy
+    )
     if folded == block.text:
         return outcome
     return Outcome(outcome.text or folded, compressor.count(block.text), outcome.tokens)
 
 
 def _cut(block: Block, compressor: Compressor, policy: Policy) -> Outcome:
-    framed = untagged(block.text) if block.call or policy.cut_user_text else tagged(block.text)
+    framed = (
+        untagged(block.text) if block.call or block.document or policy.cut_user_text else tagged(block.text)
+    )
     prepared = None
     if not block.whole and framed.bodies == [block.text] and policy.surely_cuts(len(block.text)):
         prepared = compressor.prepare(block.text)  # which counts it on the way
@@ -87,7 +97,7 @@ class _Work:
             return self._fit(policy, tokens, error.least_budget)
 
     def _fit(self, policy: Policy, tokens: int, least: int) -> _Draft | None:
-        notice = self.compressor.count(with_notice("", in_json=False)) if self.block.call else 0
+        notice = self.compressor.count(with_notice("", False, self.block.way_back)) if self.block.call else 0
         additions = tokens - self.prepared.original_tokens + notice
         allowance = policy.allowance(tokens, least + additions)
         if allowance >= tokens:
@@ -112,5 +122,5 @@ class _Work:
         kept = {document.index: document.text for document in result.documents}
         text = self.framed.around([kept.get(index, ELLIPSIS) for index in range(len(self.framed.bodies))])
         if self.block.call:
-            text = with_notice(text, self.in_json)
+            text = with_notice(text, self.in_json, self.block.way_back)
         return _Draft(text, self.compressor.count(text), result)

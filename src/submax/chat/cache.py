@@ -1,14 +1,18 @@
-"""Blocks that were compressed before. A miss costs time and nothing else: the work is deterministic."""
+"""Work that was done for earlier requests. A miss costs time and nothing else: the work is deterministic."""
 
+import hashlib
 import sys
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 DEFAULT_BYTES = 32 * 2**20
-_ENTRY_BYTES = 400
-"""What an entry takes besides its text: the key, the counts and the links."""
+_ENTRY_BYTES = 300
+"""What an entry takes besides its value: the key and the links."""
 
 
 class Outcome(NamedTuple):
@@ -24,24 +28,47 @@ class Cache:
     def __init__(self, capacity: int = DEFAULT_BYTES) -> None:
         self.capacity = capacity
         self.size = 0
-        self._entries: OrderedDict[Hashable, Outcome] = OrderedDict()
+        self._entries: OrderedDict[Hashable, tuple[object, int]] = OrderedDict()
         self._lock = Lock()
 
-    def get(self, key: Hashable) -> Outcome | None:
+    def get(self, key: Hashable) -> Any:
         with self._lock:
-            if outcome := self._entries.get(key):
-                self._entries.move_to_end(key)
-            return outcome
+            if key not in self._entries:
+                return None
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
 
-    def put(self, key: Hashable, outcome: Outcome) -> None:
+    def put(self, key: Hashable, value: object) -> None:
+        size = _ENTRY_BYTES + _bytes(value)
         with self._lock:
-            if key in self._entries or _bytes(outcome) > self.capacity:
+            if key in self._entries or size > self.capacity:
                 return
-            self._entries[key] = outcome
-            self.size += _bytes(outcome)
+            self._entries[key] = value, size
+            self.size += size
             while self.size > self.capacity:
-                self.size -= _bytes(self._entries.popitem(last=False)[1])
+                self.size -= self._entries.popitem(last=False)[1][1]
 
 
-def _bytes(outcome: Outcome) -> int:
-    return _ENTRY_BYTES + sys.getsizeof(outcome.text)
+@dataclass(frozen=True, slots=True)
+class Memo:
+    """The part of a cache that belongs to one choice of settings."""
+
+    cache: Cache
+    settings: Hashable
+
+    def __call__(self, work: Callable[[], T], *inputs: str) -> T:
+        """What `work` returns. With the settings, `inputs` must be all that it depends on."""
+        key = self.settings, digest(*inputs)
+        value: T | None = self.cache.get(key)
+        if value is None:
+            value = work()
+            self.cache.put(key, value)
+        return value
+
+
+def digest(*texts: str) -> str:
+    return hashlib.sha256(b"\xff".join([text.encode("utf-8", "surrogatepass") for text in texts])).hexdigest()
+
+
+def _bytes(value: object) -> int:
+    return sys.getsizeof(value) + (sum(map(_bytes, value)) if isinstance(value, tuple) else 0)

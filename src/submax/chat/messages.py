@@ -1,91 +1,38 @@
-"""A whole chat, in one pass from its start, so that no message depends on a later one."""
+"""The library's front door for chats."""
 
-import hashlib
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Generic, TypeVar
+from typing import Any, TypedDict, TypeVar, Unpack
 
-from submax.chat.blocks import Block, compress_block
-from submax.chat.cache import Cache, Outcome
-from submax.chat.history import History
-from submax.chat.nodes import Node, Path, as_changes, changed
-from submax.chat.parts import Called, Returned, Slot, UserText
+from submax.chat.cache import Cache
+from submax.chat.chats import Chat, ChatCompressor, ChatResult
 from submax.chat.policy import DEFAULT_THRESHOLD, Exempt, Policy, Tools
-from submax.chat.readers import read
-from submax.chat.tags import written
 from submax.compressor import Compressor
-from submax.errors import InputError, ModelError
+from submax.errors import BudgetError, InputError, ModelError
 from submax.options import Mode, check_choice
 
 Message = TypeVar("Message")
 
-
-@dataclass
-class ChatResult(Generic[Message]):
-    """The new messages. The counts cover user text and tool results, the only parts that can change."""
-
-    messages: list[Message]
-    original_tokens: int = 0
-    tokens: int = 0
-    failures: list[Exception] = field(default_factory=list)
-    """One for each block that went on whole because it could not be compressed."""
-
-
-@dataclass(frozen=True, slots=True)
-class ChatCompressor:
-    compressor: Compressor
-    policy: Policy
-    cache: Cache
-
-    def compress(self, messages: Iterable[Message]) -> ChatResult[Message]:
-        result: ChatResult[Message] = ChatResult(list(messages))
-        values: dict[Path, object] = {}
-        for slot, block in _blocks(Node(result.messages), self.policy):
-            try:
-                outcome = self._outcome(block or Block(slot.text, whole=True))
-                if block and outcome.text is not None:
-                    values[slot.path] = slot.value(outcome.text)
-            except Exception as error:  # whatever went wrong, the original is always a valid output
-                result.failures.append(error)
-                continue
-            result.original_tokens += outcome.original_tokens
-            result.tokens += outcome.tokens if block else outcome.original_tokens
-        result.messages = changed(result.messages, as_changes(values))
-        return result
-
-    def _outcome(self, block: Block) -> Outcome:
-        about = ascii(block._replace(text="", call=None)) + (block.call.signature() if block.call else "")
-        digest = hashlib.sha256(about.encode() + block.text.encode("utf-8", "surrogatepass"))
-        key = self.compressor, self.policy, digest.digest()
-        if (outcome := self.cache.get(key)) is None:
-            outcome = compress_block(block, self.compressor, self.policy)
-            self.cache.put(key, outcome)
-        return outcome
-
-
-def _blocks(messages: Node, policy: Policy) -> Iterator[tuple[Slot, Block | None]]:
-    """None for a text that must not change in any way."""
-    history = History()
-    for part in (part for message in messages for part in read(message)):
-        match part:
-            case Called():
-                history.note(part)
-            case Returned(slots=slots):
-                call = history.call_of(part)
-                if call is None or part.call.caller or policy.exempts(call):
-                    yield from ((slot, None) for slot in slots)
-                else:
-                    query, whole = history.query_for(call), history.repeats(call, part)
-                    yield from ((slot, Block(slot.text, query, call, whole)) for slot in slots)
-            case UserText(slots):
-                history.hear("\n".join(written(slot.text) for slot in slots))
-                yield from ((slot, Block(slot.text, history.human)) for slot in slots)
-
-
 _CACHE = Cache()
 _shared_compressor = cache(Compressor)
+
+
+class ChatOptions(TypedDict, total=False):
+    """The options of `compress_messages`."""
+
+    ratio: float | None
+    budget: int | None
+    threshold: int
+    floor: int | None
+    exempt: Exempt
+    drop_records: Tools
+    cut_code: Tools
+    cut_user_text: bool
+    fold: bool
+    dedupe: bool
+    window: int | None
+    compressor: Compressor | Mode
 
 
 def compress_messages(
@@ -100,15 +47,18 @@ def compress_messages(
     cut_code: Tools = False,
     cut_user_text: bool = False,
     fold: bool = True,
+    dedupe: bool = False,
+    window: int | None = None,
+    tools: Iterable[Any] = (),
     compressor: Compressor | Mode = "balanced",
 ) -> list[Message]:
-    """A copy of a chat, with its bulky tool results and tagged documents compressed.
+    """A copy of a chat, with its bulky tool results and documents compressed.
 
-    A message's output depends only on it and those before it, so the provider's prompt cache stays
-    valid as the chat grows. A block that cannot be compressed stays whole, with a warning.
+    Earlier messages come out the same as the chat grows, so the provider's prompt cache stays valid.
+    Only a step of the window changes them. A block that cannot be compressed stays whole, with a warning.
 
     Args:
-        messages: OpenAI Chat Completions messages, OpenAI Responses input items or Anthropic messages.
+        messages: Those of OpenAI Chat Completions or Responses, Anthropic, Gemini, Bedrock or Ollama.
         ratio: The share of each block's tokens to keep. With neither this nor `budget`: 30%.
         budget: The most tokens that each compressed block may have, in place of `ratio` and `floor`.
         threshold: Only blocks with more tokens than this are compressed.
@@ -118,14 +68,21 @@ def compress_messages(
         cut_code: Tools whose code and diffs may be cut, or True for everywhere.
         cut_user_text: Also compress a user's text that has no document tags.
         fold: Take colour codes, old progress frames, padding and JSON's white space out of tools' results.
+        dedupe: Replace a run of lines that an earlier result still shows with a reference to it.
+        window: The most tokens for the whole prompt. Older results and arguments are cut to fit it.
+        tools: The request's tools. They count towards the window. Cuts mention `submax_expand` if it is one.
         compressor: A `Compressor`, for another tokenizer or model, or just a mode.
+
+    Raises:
+        BudgetError: The chat cannot fit its window. The error names the least window that would do.
     """
     if isinstance(messages, str | bytes | Mapping) or not isinstance(messages, Iterable):
         raise InputError(
             f"messages must be a list of messages, not a {type(messages).__name__}: "
-            "for plain text, use submax.compress"
+            "for plain text, use submax.compress, and for a whole request, submax.compress_chat"
         )
-    policy = Policy(
+    result = compress_chat(
+        {"messages": list(messages), "tools": list(tools or ()) or None},
         ratio=ratio,
         budget=budget,
         threshold=threshold,
@@ -135,13 +92,40 @@ def compress_messages(
         cut_code=cut_code,
         cut_user_text=cut_user_text,
         fold=fold,
+        dedupe=dedupe,
+        window=window,
+        compressor=compressor,
     )
-    if not isinstance(compressor, Compressor):
-        check_choice("mode", compressor, Mode)
-        compressor = _shared_compressor(compressor)
-    result = ChatCompressor(compressor, policy, _CACHE).compress(messages)
+    if result.least_window and not result.bound:
+        raise BudgetError(result.warnings[-1], result.least_window)
+    warn_of(result)
+    compressed: list[Message] = result.messages
+    return compressed
+
+
+def compress_chat(chat: Chat, **options: Unpack[ChatOptions]) -> ChatResult:
+    """As `compress_messages`, for a list of messages or a whole request, with the counts of its tokens.
+
+    A request also tells of its system prompt, its tools, its thinking and `previous_response_id`.
+    A chat that cannot fit its window is no error here: the result is the nearest, and has `least_window`.
+    """
+    result = chat_compressor(**options).compress(chat)
     for error in result.failures:
         if isinstance(error, ModelError):  # no block will ever be compressed, so the caller must know
             raise error
-        warnings.warn(f"submax left a block whole: {error}", stacklevel=2)
-    return result.messages
+    return result
+
+
+def chat_compressor(**options: Unpack[ChatOptions]) -> ChatCompressor:
+    """Raises if an option is bad."""
+    rest: dict[str, Any] = dict(options)
+    compressor = rest.pop("compressor", "balanced")
+    if not isinstance(compressor, Compressor):
+        check_choice("mode", compressor, Mode)
+        compressor = _shared_compressor(compressor)
+    return ChatCompressor(compressor, Policy(**rest), _CACHE)
+
+
+def warn_of(result: ChatResult) -> None:
+    for warning in result.warnings:
+        warnings.warn(warning, stacklevel=3)

@@ -16,11 +16,12 @@ def is_json(text: str) -> bool:
     return _parses(text) or all(map(_parses, re.split(r"\n\s*", text.strip())))
 
 
-def with_notice(text: str, in_json: bool) -> str:
+def with_notice(text: str, in_json: bool, way_back: str) -> str:
     """In JSON the notice joins the first marker, so it adds no record and no key to the tool's own."""
+    notice = f"{NOTICE} ({way_back})"
     if not in_json:
-        return f"{text}\n[{NOTICE}]"
-    for marker, addition in ((_CUT_IN_STRING, f" [{NOTICE}]"), (_CUT_RECORDS, f', "_notice": "{NOTICE}"')):
+        return f"{text}\n[{notice}]"
+    for marker, addition in ((_CUT_IN_STRING, f" [{notice}]"), (_CUT_RECORDS, f', "_notice": "{notice}"')):
         if found := marker.search(text):
             noted = text[: found.end()] + addition + text[found.end() :]
             if is_json(noted):

@@ -15,6 +15,8 @@ class Slot(NamedTuple):
     text: str
     is_data: bool = False
     """The request holds data here, and `text` is its JSON."""
+    in_data: bool = False
+    """The text is data or a field of data, so it may be shortened but never left out."""
 
     def value(self, text: str) -> object:
         """What to put at `path` so that the model reads `text`."""
@@ -75,14 +77,14 @@ def data_slot(node: Node) -> Slot:
     if isinstance(node.value, str) or not node:
         return Slot(node.path, node.text)
     text = json.dumps(node.value, ensure_ascii=False, separators=(",", ":"), default=str)
-    return Slot(node.path, text, is_data=True)
+    return Slot(node.path, text, is_data=True, in_data=True)
 
 
 def result_slots(node: Node) -> list[Slot]:
     """A result that is data. One such as `{"output": ..., "code": 0}` only wraps its texts."""
     data = node.value
     if isinstance(data, dict) and not any(isinstance(item, dict | list) for item in data.values()):
-        return text_slots(*(node[key] for key in data))
+        return [slot._replace(in_data=True) for slot in text_slots(*(node[key] for key in data))]
     return [data_slot(node)] if node else []
 
 

@@ -31,15 +31,19 @@ class Policy:
     cut_code: Tools = False
     cut_user_text: bool = False
     fold: bool = True
+    dedupe: bool = False
+    window: int | None = None
 
     def __post_init__(self) -> None:
         check_size(self.ratio, self.budget)
         _check_tokens("threshold", self.threshold)
         if self.floor is not None:
             _check_tokens("floor", self.floor)
-        for name in ("cut_user_text", "fold"):
-            if not isinstance(getattr(self, name), bool):
-                raise InputError(f"{name} takes True or False, not {getattr(self, name)!r:.40}")
+        if self.window is not None:
+            _check_tokens("window", self.window, least=1)
+        for name in ("cut_user_text", "fold", "dedupe"):
+            if not isinstance(value := getattr(self, name), bool):
+                raise InputError(f"{name} takes True or False, not {value!r:.40}")
         for name in ("drop_records", "cut_code", *(() if callable(self.exempt) else ("exempt",))):
             object.__setattr__(self, name, _frozen(name, getattr(self, name)))
 
@@ -82,9 +86,11 @@ def covers(tools: Tools, call: ToolCall | None) -> bool:
     return call is not None and (call.name in tools or call.short_name in tools)
 
 
-def _check_tokens(name: str, value: object) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
-        raise InputError(f"{name} is a number of tokens: give a whole number, 0 or more, not {value!r:.40}")
+def _check_tokens(name: str, value: object, least: int = 0) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(
+            f"{name} is a number of tokens: give a whole number, {least} or more, not {value!r:.40}"
+        )
 
 
 def _frozen(name: str, tools: object) -> bool | frozenset[str]:

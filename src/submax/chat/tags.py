@@ -4,6 +4,8 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+SEPARATOR = "\n\x1e\n"
+"""Between the small blocks of one result, which are compressed together."""
 _TAG = re.compile(r"(?<!`)<(/?)(?:docs?|documents?|document_contents?)(?:\s[^<>]*)?(?<!/)>", re.IGNORECASE)
 
 
@@ -18,7 +20,8 @@ class Framed(NamedTuple):
 
 
 def untagged(text: str) -> Framed:
-    return Framed(["", ""], [text])
+    bodies = text.split(SEPARATOR)
+    return Framed(["", *[SEPARATOR] * (len(bodies) - 1), ""], bodies)
 
 
 def tagged(text: str) -> Framed:

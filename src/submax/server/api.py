@@ -7,7 +7,7 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
-from submax.chat.messages import ChatCompressor
+from submax.chat.chats import ChatCompressor
 from submax.report.html import view
 from submax.server.intake import Intake, while_connected
 from submax.server.metrics import Metrics
@@ -47,14 +47,17 @@ class Api:
         return result.to_dict(asked.explain) | ({"html": view(result)} if asked.html else {})
 
     def _messages(self, asked: MessagesRequest) -> dict[str, Any]:
-        options = asked.model_dump(exclude={"messages"}, exclude_none=True)
+        options = asked.model_dump(exclude={"messages", "tools"}, exclude_none=True)
         if "ratio" in options or "budget" in options:  # either stands in for the server's choice of both
             options = {"ratio": None, "budget": None} | options
-        chat = replace(self.chats, policy=replace(self.chats.policy, **options)).compress(asked.messages)
+        chats = replace(self.chats, policy=replace(self.chats.policy, **options))
+        chat = chats.compress({"messages": asked.messages, "tools": asked.tools})
         self.metrics.failed("block", len(chat.failures))
         return {
             "messages": chat.messages,
             "tokens": chat.tokens,
             "original_tokens": chat.original_tokens,
             "failed_blocks": len(chat.failures),
+            "least_window": chat.least_window,
+            "unknown_messages": chat.unknown_messages,
         }

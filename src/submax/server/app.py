@@ -12,7 +12,7 @@ from starlette.routing import Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from submax.chat.cache import Cache
-from submax.chat.messages import ChatCompressor
+from submax.chat.chats import ChatCompressor
 from submax.compressor import Compressor
 from submax.server.api import Api
 from submax.server.guard import Guard
@@ -47,7 +47,7 @@ def create_app(compressor: Compressor, settings: Settings) -> ASGIApp:
         Route("/openapi.json", _page(lambda: json_reply(description()))),
         Route("/", _page(playground)),
     ]
-    rest = Proxy(upstream, chats, intake, metrics, settings.shadow) if upstream else _no_proxy
+    rest = Proxy(upstream, chats, intake, metrics, settings) if upstream else _no_proxy
     app: ASGIApp = Guard(Router(routes, False, rest, lifespan=lifespan), settings, metrics)
     if settings.allowed_origins:  # outermost, as a browser's preflight request carries no token
         app = CORSMiddleware(app, settings.allowed_origins, ["*"], ["*"], expose_headers=["*"])

@@ -32,14 +32,14 @@ class Intake:
         self._large = ThreadPoolExecutor(1, "submax-large")
 
     async def read(self, request: Request) -> bytes:
-        self._check_size(int(request.headers.get("content-length", 0)))
+        self.check_size(int(request.headers.get("content-length", 0)))
         chunks, size = [], 0
         try:
             async for chunk in request.stream():
                 chunks.append(chunk)
                 size += len(chunk)
                 self._bytes += len(chunk)
-                self._check_size(size)
+                self.check_size(size)
                 if self._bytes > _FULL_BODIES * self._most_bytes:
                     raise _overloaded()
         finally:
@@ -62,7 +62,7 @@ class Intake:
         for threads in (self._small, self._large):
             threads.shutdown(wait=False, cancel_futures=True)
 
-    def _check_size(self, size: int) -> None:
+    def check_size(self, size: int) -> None:
         if size > self._most_bytes:
             raise Refusal(
                 HTTPStatus.REQUEST_ENTITY_TOO_LARGE,

@@ -25,9 +25,9 @@ class Refusal(SubmaxError):
         self.status, self.reason = status, reason
 
     def reply(self) -> Response:
-        """The error in a shape that both OpenAI's and Anthropic's clients read."""
+        """The error in a shape that the providers' clients read. Bedrock's looks for `message` at the top."""
         error = {"type": self.reason, "message": f"submax: {self}"}
-        response = json_reply({"type": "error", "error": error}, self.status)
+        response = json_reply({"type": "error", "error": error, "message": error["message"]}, self.status)
         if self.status == HTTPStatus.SERVICE_UNAVAILABLE:
             response.headers["retry-after"] = "1"
         return response

@@ -55,6 +55,9 @@ class MessagesRequest(_Sized):
     cut_code: bool | list[str] | None = Field(None, description="Tools whose code and diffs may be cut.")
     cut_user_text: bool | None = Field(None, description="Also compress user text with no document tags.")
     fold: bool | None = Field(None, description="Take colour codes, old frames and padding out of results.")
+    dedupe: bool | None = Field(None, description="Refer back to lines that an earlier result shows.")
+    window: int | None = Field(None, description="The most tokens for the whole prompt.")
+    tools: list[dict[str, Any]] | None = Field(None, description="The tools that the model is offered.")
 
 
 class Span(_Model):
@@ -95,12 +98,14 @@ class ContextReply(_Model):
 
 
 class MessagesReply(_Model):
-    """The counts cover user text and tool results."""
+    """The counts cover the whole prompt."""
 
     messages: list[dict[str, Any]]
     tokens: int
     original_tokens: int
     failed_blocks: int
+    least_window: int | None = Field(description="The least that would do, if the chat does not fit.")
+    unknown_messages: int
 
 
 AnyRequest = TextRequest | DocumentsRequest | MessagesRequest

@@ -25,6 +25,7 @@ class Settings:
     allowed_origins: tuple[str, ...] = ()
     upstream: str | None = None
     shadow: bool = False
+    drop_thinking: bool = False
     policy: Policy = field(default_factory=Policy)
     most_body_bytes: int = 64 * MEGABYTE
     most_pending: int = 256
@@ -41,8 +42,8 @@ class Settings:
             raise InputError(
                 "give --upstream as a URL such as https://api.openai.com, with no query or password"
             )
-        if self.shadow and not self.upstream:
-            raise InputError("--shadow is for a proxy: also give --upstream")
+        if (self.shadow or self.drop_thinking) and not self.upstream:
+            raise InputError("--shadow and --drop-thinking are for a proxy: also give --upstream")
 
     def _check_access(self) -> None:
         if self.token is None and not _is_loopback(self.host):

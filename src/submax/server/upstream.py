@@ -1,5 +1,6 @@
 """The one server that requests are passed to, and what of a request and a response crosses over."""
 
+import re
 from collections.abc import Iterable
 from http import HTTPStatus
 
@@ -19,6 +20,9 @@ _PER_CONNECTION = frozenset(
     b"transfer-encoding upgrade".split()
 )
 _SET_ANEW = frozenset((b"host", b"content-length", b"expect"))
+_VERSION = re.compile(r"^/v1[a-z0-9]*(?=/)")
+_VERSIONED_BASE = re.compile(r"/v\d[a-z0-9]*(?:/(?:.*/)?(?:openai|openapi|compat))?$")
+"""Such as `/v1`, `/api/v4` or `/v1beta/openai`. A gateway's `/v1/account/anthropic` is not one."""
 _CONNECT_SECONDS = 30
 _IDLE_SECONDS = 4
 """Below the five seconds after which many servers close an idle connection."""
@@ -66,8 +70,8 @@ class Upstream:
         prefix, path = self._base.raw_path.rstrip("/"), request.scope["raw_path"].decode()
         if not path.startswith("/") or ".." in request.scope["path"].replace("\\", "/").split("/"):
             raise InputError("give a path that starts with `/` and holds no `..`")
-        if path.startswith("/v1/"):  # an upstream may be given as it was in `base_url`
-            prefix = prefix.removesuffix("/v1")
+        if _VERSIONED_BASE.search(prefix):  # an upstream may be given as it was in `base_url`
+            path = _VERSION.sub("", path)
         return URL.build(
             scheme=self._base.scheme,
             authority=self._base.raw_authority,

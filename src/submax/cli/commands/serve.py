@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from submax.chat.policy import Policy, Tools
+from submax.cli.chat_flags import add_chat_flags, policy_from
 from submax.cli.flags import add_compressor_flags, compressor_from
 from submax.errors import needs_extra
 from submax.server.settings import MEGABYTE, TOKEN_VARIABLE, Settings
@@ -12,23 +12,12 @@ from submax.server.settings import MEGABYTE, TOKEN_VARIABLE, Settings
 def configure(parser: argparse.ArgumentParser) -> None:
     add_compressor_flags(parser)
     _add_proxy_flags(parser)
-    _add_chat_flags(parser)
+    add_chat_flags(parser)
     _add_access_flags(parser)
     _add_limit_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    policy = Policy(
-        ratio=arguments.ratio,
-        budget=arguments.budget,
-        threshold=arguments.threshold,
-        floor=arguments.floor,
-        exempt=_tools(arguments.exempt),
-        drop_records=_tools(arguments.drop_records),
-        cut_code=_tools(arguments.cut_code),
-        cut_user_text=arguments.cut_user_text,
-        fold=arguments.fold,
-    )
     settings = Settings(
         host=arguments.host,
         port=arguments.port,
@@ -37,7 +26,8 @@ def run(arguments: argparse.Namespace) -> int:
         allowed_origins=tuple(origin.removesuffix("/") for origin in arguments.allow_origin),
         upstream=arguments.upstream,
         shadow=arguments.shadow,
-        policy=policy,
+        drop_thinking=arguments.drop_thinking,
+        policy=policy_from(arguments),
         most_body_bytes=arguments.max_body_mb * MEGABYTE,
         most_pending=arguments.max_pending,
         cache_bytes=arguments.cache_mb * MEGABYTE,
@@ -48,34 +38,15 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _tools(names: list[str] | None) -> Tools:
-    """A flag that is given with no names applies everywhere."""
-    return False if names is None else names or True
-
-
 def _add_proxy_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("proxy").add_argument
     add("--upstream", metavar="URL", help="the provider to pass requests to, such as https://api.openai.com")
     add("--shadow", action="store_true", help="pass requests on unchanged, and report what would be saved")
-
-
-def _add_chat_flags(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("chats").add_argument
-    add("--ratio", type=float, help="the share of each block's tokens to keep (default: 0.3)")
-    add("--budget", type=int, metavar="TOKENS", help="the most tokens that a compressed block may have")
     add(
-        "--threshold",
-        type=int,
-        default=Policy.threshold,
-        metavar="TOKENS",
-        help="compress only blocks above this (default: %(default)s)",
+        "--drop-thinking",
+        action="store_true",
+        help="ask Anthropic to drop signed thinking whose history has changed, so that --window can cut it",
     )
-    add("--floor", type=int, metavar="TOKENS", help="the least that a ratio leaves (default: the threshold)")
-    add("--exempt", nargs="+", action="extend", metavar="TOOL", help="pass these tools' results whole")
-    for flag, effect in (("--drop-records", "drop JSON records and table rows"), ("--cut-code", "cut code")):
-        add(flag, nargs="*", action="extend", metavar="TOOL", help=f"{effect}, for these tools or everywhere")
-    add("--cut-user-text", action="store_true", help="also compress user text that has no document tags")
-    add("--no-fold", dest="fold", action="store_false", help="keep colour codes, progress frames and padding")
 
 
 def _add_access_flags(parser: argparse.ArgumentParser) -> None:
