@@ -6,7 +6,7 @@ import regex
 import toktok
 
 import submax
-from submax.document import as_documents
+from submax.context import as_documents
 
 COUNTED = r"(?:(?:\.\.\.  )?# |// )?\[… \d+ [\w ]+ omitted(?:, \d+ like the one above)?\]"
 OMITTED = r'"_+omitted(?:_\d+)?": \d+'

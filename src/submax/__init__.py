@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from submax.core.models.protocols import Encoder, Reranker
     from submax.core.selection.arrays import Selection, select
     from submax.document import Document
+    from submax.files.read import read
     from submax.options import Every, Keep, Kind, Mode, Weights
     from submax.prepared import Prepared
     from submax.result import Decision, KeptDocument, Result, Span
@@ -45,6 +46,7 @@ __all__ = [
     "compress_chat",
     "compress_messages",
     "expand_tool",
+    "read",
     "select",
 ]
 
@@ -71,6 +73,7 @@ _HOMES = {
     "compress_chat": "chat.messages",
     "compress_messages": "chat.messages",
     "expand_tool": "chat.expand",
+    "read": "files.read",
     "select": "core.selection.arrays",
 }
 

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypedDict, TypeVar
 
+from submax.context import Context, as_documents
 from submax.core import pipeline
 from submax.core.config import Config
 from submax.core.jit import load_all
@@ -14,7 +15,6 @@ from submax.core.models.named import NamedModel
 from submax.core.models.protocols import Encoder, Reranker
 from submax.core.text.source import join
 from submax.core.text.tokens import BUILT_IN, Tokenizer, counter
-from submax.document import Context, as_documents
 from submax.options import Keep, Kind, Mode, Solver, Weights, as_patterns, check_choice, check_size
 from submax.prepared import Prepared, checked_request
 from submax.result import Result

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from submax import Compressor, InputError, ModelError, Result
+from submax.context import as_documents
 from submax.core.text.source import join
-from submax.document import as_documents
 from submax.options import Kind, Rule
 
 SUFFIXES = ("", "_tokens", "_original_tokens", "_spans", "_warnings", "_error")

@@ -36,6 +36,10 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)  # or exit would spend a third of a second tidying Numba's objects away
     arguments = _parser().parse_args(argv)
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115 (or `print` would use stdout)
+    if not sys.stdout:
+        print("submax: standard output is closed: send it to a file, or to /dev/null", file=sys.stderr)
+        return 1
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

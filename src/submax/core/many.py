@@ -9,7 +9,8 @@ from itertools import repeat, zip_longest
 from types import EllipsisType
 from typing import TYPE_CHECKING, NamedTuple
 
-from submax.document import Context, Document, as_documents
+from submax.context import Context, as_documents
+from submax.document import Document
 from submax.errors import InputError, SubmaxError
 from submax.result import Decision, Result
 from submax.support.parallel import chunked, spread

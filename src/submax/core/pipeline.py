@@ -72,7 +72,9 @@ def compress(job: Job, request: Request, analysis: Analysis | None = None) -> Re
     if original <= budget:
         return _unchanged(job, original, budget)
     if not len(relevance):
-        return Result("", 0, original, budget, (), ("the input is only white space",), (), list)
+        return Result(
+            "", 0, original, budget, (), (*source.warnings, "the input is only white space"), (), list
+        )
 
     required, warnings = required_pieces(source.text, analysis.layout.pieces, request.keep)
     if (query or analysis.layout.query) and not matched:
@@ -94,7 +96,7 @@ def compress(job: Job, request: Request, analysis: Analysis | None = None) -> Re
         original_tokens=original,
         budget=budget,
         documents=draft.rendering.documents,
-        warnings=tuple(warnings),
+        warnings=(*source.warnings, *warnings),
         inputs=tuple(source.documents),
         _explain=partial(explain_choices, source, drafter.layout, drafter.task, draft.packing, draft.cut),
     )
@@ -186,4 +188,6 @@ def _unchanged(job: Job, tokens: int, budget: int) -> Result:
     explain = partial(
         explain_unchanged, source, [tokens] if texts == [source.text] else job.config.count(texts)
     )
-    return Result(source.text, tokens, tokens, budget, documents, (), tuple(source.documents), explain)
+    return Result(
+        source.text, tokens, tokens, budget, documents, source.warnings, tuple(source.documents), explain
+    )

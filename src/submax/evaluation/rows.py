@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from submax.document import Document, as_documents
+from submax.context import as_documents
+from submax.document import Document
 from submax.errors import InputError
 
 

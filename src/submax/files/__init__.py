@@ -1,5 +1,1 @@
-"""Users' files, as documents."""
-
-from submax.files.read import read_documents
-
-__all__ = ["read_documents"]
+"""Users' files, as documents. No word or number changes, and what cannot be read is marked in its place."""

@@ -5,6 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from submax.files.hyphens import LINE_END
+
 _MARGIN = 3
 """How many lines at each end of a page may be a running header or footer."""
 _NUMBER = re.compile(r"(?<!\d)\d{1,5}(?!\d)")
@@ -13,6 +15,7 @@ _ANY_WORDS = "\n\n"
 _ENDED = re.compile(r"""[.!?:。！？।؟]["'”’)\]]*\s*$""")
 _REST_OF_SENTENCE = re.compile(r""".{0,600}?(?:[.!?।؟]["'”’)\]]*(?=\s+[^a-z\s]|\s*\Z)|[。！？])""", re.DOTALL)
 _FULL_LINE = 50
+_UNREAD = "[no text could be read here]"
 
 _Pattern = tuple[str, int]
 """A line without one of its numbers, and how far that number is from the page's. Or a whole line, and 0."""
@@ -26,8 +29,8 @@ class _Page:
     footer: list[str]
 
 
-def join_pages(lines_by_page: list[list[str]]) -> str:
-    written = {number: lines for number, lines in enumerate(lines_by_page, 1) if lines}
+def join_pages(lines_by_page: list[list[str]], scanned: set[int]) -> str:
+    written = {number: lines for number, lines in enumerate(lines_by_page, 1) if lines or number in scanned}
     uses = Counter(
         pattern
         for number, lines in written.items()
@@ -37,8 +40,11 @@ def join_pages(lines_by_page: list[list[str]]) -> str:
     seen: set[_Pattern] = set()
     pages = [_split_page(number, lines, running, seen) for number, lines in written.items()]
     for page, following in pairwise(pages):
-        if following.number == page.number + 1:
+        if following.number == page.number + 1 and page.number not in scanned:
+            _clear_split_word(page, following)
             _finish_sentence(page, following)
+    for page in pages:
+        page.footer += [_UNREAD] * (page.number in scanned)
     return "\n\n".join(
         f"[Page {page.number}]\n" + "\n\n".join(parts)
         for page in pages
@@ -74,6 +80,18 @@ def _split_page(number: int, lines: list[str], running: set[_Pattern], seen: set
     while bottom > max(top, len(lines) - _MARGIN) and runs(lines[bottom - 1]):
         bottom -= 1
     return _Page(number, news(lines[:top]), "\n".join(lines[top:bottom]), news(lines[bottom:]))
+
+
+def _clear_split_word(page: _Page, following: _Page) -> None:
+    """Move page numbers, even those that follow no order, from between the halves of a word."""
+    body, _, last_line = page.body.rpartition("\n")
+    if body.endswith(LINE_END) and _PAGE_NUMBER.fullmatch(last_line):
+        page.body, page.footer = body, [last_line, *page.footer]
+    elif page.body.endswith("-") and page.body[-2:-1].isalnum():  # PDFium looks no further than the page
+        page.body = page.body[:-1] + LINE_END
+    first_line, _, body = following.body.partition("\n")
+    if page.body.endswith(LINE_END) and _PAGE_NUMBER.fullmatch(first_line) and body[:1].islower():
+        following.body, following.header = body, [*following.header, first_line]
 
 
 def _finish_sentence(page: _Page, following: _Page) -> None:

@@ -27,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "files", nargs="*", metavar="FILE", help="each is a document titled by its name; - is standard input"
     )
     parser.add_argument("-q", "--query", type=as_typed, help="what the text will be asked")
+    parser.add_argument("--encoding", metavar="NAME", help="of text and HTML files (default: detect it)")
     add_size_flags(parser)
     add_content_flags(parser)
     add_compressor_flags(parser)
@@ -40,11 +41,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from submax.files import read_documents
+    from submax.files.read import read_documents
 
     check_size(arguments.ratio, arguments.budget)
     compressor = compressor_from(arguments)
-    documents, warnings = read_documents(arguments.files)
+    documents = read_documents(arguments.files, arguments.encoding)
     result = compressor.compress(
         [replace(document, title=document.title and as_typed(document.title)) for document in documents],
         arguments.query,
@@ -53,7 +54,6 @@ def run(arguments: argparse.Namespace) -> int:
         keep=arguments.keep,
         kind=arguments.kind,
     )
-    result = replace(result, warnings=(*warnings, *result.warnings))
     if arguments.html:
         _write_page(result, arguments.html)
     _print(result, arguments.json, arguments.explain)

@@ -27,6 +27,11 @@ class Source:
     text: str
     extents: list[Extent]
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What could not be read in the documents' files."""
+        return tuple(warning for document in self.documents for warning in document.warnings)
+
 
 def join(documents: list[Document]) -> Source:
     """Each document under its id and title, with a blank line between documents."""
