@@ -9,6 +9,7 @@ from numbers import Integral, Real
 from typing import ClassVar, Literal, get_args
 
 from submax.errors import InputError
+from submax.result import Span
 
 Mode = Literal["fast", "balanced", "best"]
 Solver = Literal["lazy", "full", "epsilon"]
@@ -23,6 +24,7 @@ Kind = Literal[
     "csv",
     "code",
     "log",
+    "run",
     "diff",
     "lines",
     "unit",  # each document is one ready-made unit
@@ -42,7 +44,7 @@ class Every(Enum):
     """Code and diffs, fenced or not."""
 
 
-Rule = re.Pattern[str] | Every
+Rule = re.Pattern[str] | Every | Span
 Keep = str | Rule | Iterable[str | Rule]
 
 
@@ -80,14 +82,17 @@ Weights.NO_QUERY = Weights(coverage=0.35)
 def as_patterns(keep: Keep) -> list[Rule]:
     """`keep` as a list. A string matches whatever the white space in it, so also across a wrapped line."""
     rules: list[Rule] = []
-    for item in keep if isinstance(keep, Iterable) and not isinstance(keep, str) else [keep]:
+    for item in keep if isinstance(keep, Iterable) and not isinstance(keep, str | Span) else [keep]:
         if isinstance(item, str) and item.strip():
             rules.append(re.compile(r"\s+".join(map(re.escape, item.split()))))
-        elif isinstance(item, Every) or (isinstance(item, re.Pattern) and isinstance(item.pattern, str)):
+        elif isinstance(item, Every | Span) or (
+            isinstance(item, re.Pattern) and isinstance(item.pattern, str)
+        ):
             rules.append(item)
         else:
             raise InputError(
-                f"keep takes strings that are not blank, compiled patterns and submax.Every, not {item!r:.40}"
+                "keep takes strings that are not blank, compiled patterns, submax.Every and submax.Span, "
+                f"not {item!r:.40}"
             )
     return rules
 

@@ -51,13 +51,13 @@ def test_colour_codes_go_unless_they_are_in_a_file_that_is_read():
 
 @pytest.mark.parametrize("separator", ["\t", "→", " "])
 def test_line_numbers_lose_their_padding_and_the_lines_stay_exact(separator):
-    def view(width):
+    def view(width, separator=separator):
         return "Here is a.py:\n" + "".join(
             f"{n:{width}}{separator}{line}\r\n" for n, line in enumerate(LINES, 95)
         )
 
-    assert folded(view(6), "Read", {"file_path": "a.py"}) == view(1)
-    assert folded(view(6), arguments={"command": "cat -n a.py"}) == view(1)
+    assert folded(view(6), "Read", {"file_path": "a.py"}) == view(1, separator.replace("→", "\t"))
+    assert folded(view(6), arguments={"command": "cat -n a.py"}) == view(1, separator.replace("→", "\t"))
     assert folded(view(6), arguments={"command": "cat saved_view.txt"}) == view(6)
 
 
@@ -84,7 +84,9 @@ def test_json_in_the_repr_of_an_mcp_result_is_folded():
         inner = {"content": [{"type": "text", "text": json.dumps(DATA, **options)}]}
         return f"meta=None content=[TextContent(type='text', text={json.dumps(inner, **options)!r})]"
 
-    assert folded(printed(indent=2), "lookup", {}) == printed(separators=(",", ":"))
+    assert folded(printed(indent=2), "lookup", {}) == printed(separators=(",", ": "))
+    cut_off = folded(printed(indent=2)[:-60], "lookup", {})
+    assert printed(separators=(",", ": ")).startswith(cut_off[:-10])
 
 
 @pytest.mark.parametrize(

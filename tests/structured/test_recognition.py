@@ -11,7 +11,21 @@ from submax.core.text.alphabet import code_points
 from submax.formats.kinds import BY_KIND, recognise
 from submax.options import Kind
 
-KINDS = ["json", "csv", "code", "python", "javascript", "go", "rust", "java", "log", "diff", "lines", None]
+KINDS = [
+    "json",
+    "csv",
+    "code",
+    "python",
+    "javascript",
+    "go",
+    "rust",
+    "java",
+    "log",
+    "run",
+    "diff",
+    "lines",
+    None,
+]
 FRAGMENTS = [
     *"{}[]()\"'\\,;:#@aé\x00\ud800\ufeff",
     *['"""', "//", "/*", "if", "else", "def", "nonlocal", "match", "12:", "10:00:00"],
@@ -31,6 +45,16 @@ FRAGMENTS = [
         "x" * 4100,
     ],
     *["diff --git a b\n", "--- a\n+++ b\n", "@@ -1 +1 @@\n", "+new\n", "commit 1234567\n", '{"a": [1, 2]}\n'],
+    *[
+        "ok 1\n",
+        "FAIL a\n",
+        "a.c:1: warning: x\n",
+        "^-- S1 (warning)\n",
+        "1 passed\n",
+        "\x1b[0m",
+        "  1→",
+        "  2→",
+    ],
     "Traceback (most recent call last):\n",
 ]
 
@@ -56,8 +80,8 @@ def test_each_kind_that_callers_can_name_is_writing_or_has_a_row():
         ("name, age, city\nAda, 36, Oslo\nBo, 7, Lima\nCy, 19, Rome", "csv"),
         ("2024-03-01 10:00:00,120 INFO up\n" * 5, "log"),
         ("[   12.000001] usb 1-1: new device\n" * 5, "log"),
-        ("tests/test_a.py::test_b PASSED\n" * 5, "log"),
-        ("src/app/main.py\nsrc/app/util.py\ndocs/index.md", "lines"),
+        ("tests/test_a.py::test_b PASSED\n" * 5, "run"),
+        ("src/app/main.py\nsrc/app/util.py\ndocs/index.md", "listing"),
         ("# Sums them up.\nn, m = map(int, input().split())\ntotal = n + m\nprint(total)", "python"),
         ("#include <stdio.h>\nint main(void) {\n  return 0;\n}", "code"),
         ("module.exports = {\n  now: 'just now',\n  soon: 'in a minute',\n}", "javascript"),

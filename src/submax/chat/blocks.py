@@ -1,6 +1,5 @@
 """One block of text, compressed as far as the policy allows."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -9,15 +8,15 @@ from submax.chat.cache import Outcome
 from submax.chat.calls import ToolCall
 from submax.chat.expand import way_back
 from submax.chat.folding import fold
-from submax.chat.losses import loses
 from submax.chat.notice import is_json, with_notice
-from submax.chat.policy import Policy, covers
+from submax.chat.policy import Policy
+from submax.chat.protection import what_stays
 from submax.chat.tags import Framed, tagged, untagged
 from submax.compressor import Compressor
 from submax.errors import BudgetError
 from submax.options import Every
 from submax.prepared import Prepared
-from submax.result import Result
+from submax.result import Span
 
 ELLIPSIS = "[…]"
 _FULL = 0.95
@@ -54,30 +53,26 @@ def _cut(block: Block, compressor: Compressor, policy: Policy) -> Outcome:
     framed = (
         untagged(block.text) if block.call or block.document or policy.cut_user_text else tagged(block.text)
     )
-    prepared = None
-    if not block.whole and framed.bodies == [block.text] and policy.surely_cuts(len(block.text)):
+    keep = prepared = None
+    if not block.whole and framed.bodies and policy.may_cut(len(block.text)):
+        keep = what_stays(framed.bodies, block.call, policy)
+    if keep is not None and framed.bodies == [block.text] and policy.surely_cuts(len(block.text)):
         prepared = compressor.prepare(block.text)  # which counts it on the way
     tokens = prepared.original_tokens if prepared else compressor.count(block.text)
     whole = Outcome(None, tokens, tokens)
-    if block.whole or not framed.bodies or tokens <= max(policy.threshold, policy.allowance(tokens)):
+    if keep is None or tokens <= max(policy.threshold, policy.allowance(tokens)):
         return whole
     prepared = prepared or compressor.prepare(framed.bodies)
     if prepared.original_tokens <= policy.threshold:
         return whole
 
-    widenings = {Every.RECORD: policy.drop_records, Every.CODE: policy.cut_code}
-    protected = [every for every, tools in widenings.items() if not covers(tools, block.call)]
-    work = _Work(block, framed, is_json(block.text), compressor, prepared, (*protected,))
-    draft = work.fit(policy, tokens)
-    if draft is None or draft.tokens >= tokens or loses(draft.result, protected, work.in_json):
-        return whole
-    return Outcome(draft.text, tokens, draft.tokens)
+    draft = _Work(block, framed, is_json(block.text), compressor, prepared, (*keep,)).fit(policy, tokens)
+    return Outcome(draft.text, tokens, draft.tokens) if draft and draft.tokens < tokens else whole
 
 
 class _Draft(NamedTuple):
     text: str
     tokens: int
-    result: Result
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +82,7 @@ class _Work:
     in_json: bool
     compressor: Compressor
     prepared: Prepared
-    keep: tuple[Every | re.Pattern[str], ...]
+    keep: tuple[Every | Span, ...]
 
     def fit(self, policy: Policy, tokens: int) -> _Draft | None:
         """The block of `tokens` within its allowance, or None if that leaves nothing to drop."""
@@ -106,7 +101,8 @@ class _Work:
         if draft.tokens < min(policy.least_tokens, _FULL * allowance):
             # Repeats collapsed to less than the floor. The end makes it up, as a log's end is its news.
             shortfall = min(policy.least_tokens, _FULL * (allowance - draft.tokens))
-            end = re.compile(rf".{{{int(shortfall * len(self.block.text) / tokens) + 1}}}\Z", re.DOTALL)
+            last, size = len(self.framed.bodies) - 1, len(self.framed.bodies[-1])
+            end = Span(last, max(size - int(shortfall * len(self.block.text) / tokens) - 1, 0), size)
             with suppress(BudgetError):
                 return replace(self, keep=(*self.keep, end))._within(allowance, allowance - additions, least)
         return draft
@@ -123,4 +119,4 @@ class _Work:
         text = self.framed.around([kept.get(index, ELLIPSIS) for index in range(len(self.framed.bodies))])
         if self.block.call:
             text = with_notice(text, self.in_json, self.block.way_back)
-        return _Draft(text, self.compressor.count(text), result)
+        return _Draft(text, self.compressor.count(text))

@@ -1,16 +1,14 @@
 """Folding: taking out of a tool's result the characters that carry nothing. No word or value changes."""
 
-import ast
 import json
 import re
-from contextlib import suppress
 from itertools import pairwise
 
 from submax.chat.calls import ToolCall
 from submax.chat.purpose import command_of, names_file, reads_file, reads_in_shell
 from submax.formats.terminal import as_displayed
 
-_PADDED_NUMBER = re.compile(r"\n( {0,5}+)(\d{1,9})(?=[\t→ ]|\r?\n|\Z)")
+_PADDED_NUMBER = re.compile(r"\n( {0,5}+)(\d{1,9})(→|(?=[\t ]|\r?\n|\Z))")
 _NUMBERS_LINES = re.compile(r"\bnl\b|\bb?cat\s+-\w*[nb]|--number\b")
 _WIDTH = 6
 """The columns to which `cat -n` pads a number, and the tools that imitate it."""
@@ -19,8 +17,12 @@ _VALUE_START = re.compile(r'\n(?=\{\s*+"|\[\s*+[-\d"\[{])')
 _LINE_END = re.compile(r"[ \t\r]*+(?:\n|\Z)")
 _BETWEEN_SPACES = re.compile(r'(?:[^"\s]++|"(?:[^"\\]++|\\.)*+")++')
 _REPR = re.compile(r"[\[(]?\w+(?:=\S|\(\w+=)")
-_JSON_IN_REPR = re.compile(r"(?<=\btext=)'[\[{](?:[^'\\\n]++|\\.)*+'")
-_JSON_IN_TEXT_BLOCK = re.compile(r'(?<="type":"text","text":)"[\[{](?:[^"\\]++|\\.)*+"')
+_JSON_IN_REPR = re.compile(r"text='[\[{]\\n(?:[^'\\\n]++|\\.)*+")
+_JSON_IN_TEXT_BLOCK = re.compile(r'"text": "[\[{]\\\\n(?:[^\\]++|\\[^n])*+')
+_QUOTED_BREAK, _TWICE_QUOTED_BREAK = (
+    re.compile(rf"{line_break}(?:(?<=[,{{\[]{line_break}) ++|(?<!\\{line_break}) *+(?=[}}\]]))")
+    for line_break in (r"\\n", r"\\\\n")
+)
 _CHECKER = json.JSONDecoder(object_pairs_hook=len, parse_int=len, parse_float=len)
 _MOST_MISSES = 8  # each costs a pass over the text
 
@@ -45,14 +47,18 @@ def fold(text: str, call: ToolCall) -> str:
 def _without_padding(text: str) -> str:
     """Only numbers that count lines lose their padding, so a column of other numbers stays aligned."""
     lined = f"\n{text}"
-    found = [line for line in _PADDED_NUMBER.finditer(lined) if line.end() - line.start() - 1 == _WIDTH]
+    found = [line for line in _PADDED_NUMBER.finditer(lined) if line.end(2) - line.start(1) == _WIDTH]
     counting = sum(int(above[2]) + 1 == int(below[2]) for above, below in pairwise(found))
     if not found or 2 * counting < len(found):
         return text
-    if lined.startswith(" ", found[0].end()) and 5 * len(found) < 4 * text.count("\n"):
+    if lined.startswith(" ", found[0].end(2)) and 5 * len(found) < 4 * text.count("\n"):
         return text  # a number and a space may be a file's own text, unless all its lines have them
-    edges = [1, *(edge for line in found for edge in line.span(1)), len(lined)]
-    return "".join([lined[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)])
+    return _PADDED_NUMBER.sub(_unpadded, lined)[1:]
+
+
+def _unpadded(line: re.Match[str]) -> str:
+    """An arrow costs a token on every line, and the tab of `cat -n` mostly none."""
+    return f"\n{line[2]}" + "\t" * len(line[3]) if line.end(2) - line.start(1) == _WIDTH else line[0]
 
 
 def _with_tight_json(text: str) -> str:
@@ -72,12 +78,9 @@ def _with_tight_json(text: str) -> str:
 
 
 def _tight_in_repr(literal: re.Match[str]) -> str:
-    """Agents often print an MCP result with `str`. Its JSON then stands in quotes, once or twice over."""
-    with suppress(SyntaxError, ValueError):
-        if repr(value := ast.literal_eval(literal[0])) == literal[0]:
-            return repr(_JSON_IN_TEXT_BLOCK.sub(_tight_in_text_block, _with_tight_json(value)))
-    return literal[0]
+    """Agents often print an MCP result with `str`, and cut it off. Its JSON stands in quotes, once or twice.
 
-
-def _tight_in_text_block(literal: re.Match[str]) -> str:
-    return json.dumps(_with_tight_json(json.loads(literal[0])), ensure_ascii=literal[0].isascii())
+    It may not parse, but a line break of its own is never inside one of its strings.
+    """
+    inner = _JSON_IN_TEXT_BLOCK.sub(lambda block: _TWICE_QUOTED_BREAK.sub("", block[0]), literal[0])
+    return _QUOTED_BREAK.sub("", inner)

@@ -60,6 +60,10 @@ class Policy:
             return 0
         return self.threshold if self.floor is None else self.floor
 
+    def may_cut(self, characters: int) -> bool:
+        """Whether a block of this size can be over the threshold, at one token for each of its bytes."""
+        return 4 * characters > self.threshold
+
     def surely_cuts(self, characters: int) -> bool:
         """Whether a block of this size is all but sure to be over its threshold and its allowance."""
         tokens = max(self.threshold, self.least_tokens, self.budget or 1)

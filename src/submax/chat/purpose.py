@@ -36,6 +36,7 @@ _PRINTS_FILE = re.compile(
       | \bxargs\ +cat\b | \bgit\ +(?:cat-file|show\ +\S*:) | \bopen\( | \bread_text\( | \breadFile""",
     re.VERBOSE,
 )
+_GREP = re.compile(r"(?<![\w./-])(?:[efz]?grep|rg|ag|ack|findstr|Select-String) (?!-\w*v)")
 _OPENING = 2_000
 
 
@@ -56,6 +57,11 @@ def reads_file(call: ToolCall) -> bool:
     names = [call.name, *(text for text in values(call.arguments) if text.replace("-", "_").isidentifier())]
     reading = any(not _READING.isdisjoint(_words(name)) for name in names)
     return (reading and names_file(call)) or reads_in_shell(call)
+
+
+def searches(call: ToolCall) -> bool:
+    """Whether the call lists the lines that match a pattern, each of which is then an answer."""
+    return "grep" in call.name.lower() or bool(_GREP.search(command_of(call)))
 
 
 def reads_in_shell(call: ToolCall) -> bool:

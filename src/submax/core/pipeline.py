@@ -14,7 +14,7 @@ from submax.core.features.extract import Features, extract
 from submax.core.features.vectors import NO_DIRECTIONS, narrow
 from submax.core.fitting.drafts import Drafter
 from submax.core.fitting.fit import best_is_oversized_record, fit
-from submax.core.jit import Bools, Chars, Doubles, FloatRows, Sealed, compile_ahead
+from submax.core.jit import Bools, Chars, Doubles, FloatRows, Floats, Ints, Sealed, compile_ahead
 from submax.core.models.protocols import encode
 from submax.core.models.static import StaticVectors
 from submax.core.relevance.opinions import SentenceModels
@@ -76,7 +76,7 @@ def compress(job: Job, request: Request, analysis: Analysis | None = None) -> Re
             "", 0, original, budget, (), (*source.warnings, "the input is only white space"), (), list
         )
 
-    required, warnings = required_pieces(source.text, analysis.layout.pieces, request.keep)
+    required, warnings = required_pieces(source, analysis.layout.pieces, request.keep)
     if (query or analysis.layout.query) and not matched:
         warnings.append("the query shares no word with the context")
     drafter = _drafter(job, analysis, query, relevance, matched, required)
@@ -88,8 +88,9 @@ def compress(job: Job, request: Request, analysis: Analysis | None = None) -> Re
     draft = fit(drafter, budget, config.solver, original)  # selection and rendering, until a recount fits
     if draft.cut >= 0:
         warnings.append("a sentence was cut short to fit the budget")
-    if len(pins := drafter.task.pins) and not draft.packing.shown[pins].all():
-        warnings.append("part of the instruction or question did not fit the budget")
+    if len(pins := drafter.task.pins) and len(missed := pins[~draft.packing.shown[pins]]):
+        what = "run's failures" if drafter.layout.pieces["boost"][missed[0]] else "instruction or question"
+        warnings.append(f"part of the {what} did not fit the budget")
     return Result(
         text=draft.rendering.text,
         tokens=draft.tokens,
@@ -130,7 +131,7 @@ def analyse(job: Job, *, for_queries: bool = True, loose_record: int | None = No
 
 def least_tokens(job: Job, analysis: Analysis, keep: list[Rule]) -> int:
     """The tokens of an output with only what `keep` matches, or 0 if that is nothing."""
-    required, _ = required_pieces(job.source.text, analysis.layout.pieces, keep)
+    required, _ = required_pieces(job.source, analysis.layout.pieces, keep)
     if not required.any():
         return 0
     drafter = _drafter(job, analysis, "", np.zeros(len(required)), False, required)
@@ -165,7 +166,16 @@ def _drafter(
     task = build_task(
         analysis.features, analysis.counted()[1], relevance, shares, (required, pinned), matched
     )
+    if len(task.pins):
+        task = task._replace(pins=_by_urgency(task.pins, layout.pieces["boost"], relevance * matched))
     return Drafter(job.source, analysis.chars, layout, config.count, task)
+
+
+def _by_urgency(pins: Ints, boosts: Floats, relevance: Doubles) -> Ints:
+    """A prompt's pins in reading order, then a run's, which have boosts: its verdict, then its failures."""
+    boosts, shares = boosts[pins], relevance[pins] / (relevance[pins].max() or 1.0)
+    ordered: Ints = pins[np.argsort(np.where(boosts > 0, -boosts - shares, -np.inf), kind="stable")]
+    return ordered
 
 
 def _if_it_fits(job: Job, request: Request, analysis: Analysis | None) -> Result | None:

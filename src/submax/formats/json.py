@@ -56,7 +56,7 @@ def opens_record(text: str, start: int, end: int) -> bool:
 
 def sketch_json(text: str, chars: Chars) -> Sketch | None:
     """The values of `text`, unless it is malformed. Escapes are undone in `chars`, where words are read."""
-    if not _parses(text.removeprefix("\ufeff")):
+    if not parses(text):
         return None
     most = max(len(text) // 2, _SHORT)
     grain = COARSE._replace(record=min(COARSE.record, most), member=min(COARSE.member, most))
@@ -74,9 +74,9 @@ def is_value(pieces: Pieces) -> Bools:
     return values
 
 
-def _parses(text: str) -> bool:
+def parses(text: str) -> bool:
     """Whether `text` is JSON values, each starting on a new line."""
-    at = len(text) - len(text.lstrip(" \t\r\n"))
+    at = len(text) - len(text.removeprefix("\ufeff").lstrip(" \t\r\n"))
     try:
         while separator := _NEXT_LINE.match(text, _CHECKER.raw_decode(text, at)[1]):
             if (at := separator.end()) == len(text):

@@ -3,7 +3,7 @@
 A text that no row recognises is writing, which `flow.py` outlines.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import partial
 from typing import NamedTuple
@@ -13,13 +13,16 @@ from submax.core.units.outline import Sketch
 from submax.core.units.pieces import Gap
 from submax.formats.braces import sketch_braces
 from submax.formats.csv import find_table, is_table, sketch_csv
-from submax.formats.diff import is_diff, sketch_diff
+from submax.formats.diff import is_diff, is_history, sketch_diff
 from submax.formats.indented import sketch_indented
 from submax.formats.json import looks_like_json, opens_record, sketch_json
 from submax.formats.languages import is_code_in
-from submax.formats.lines import is_listing, sketch_lines
-from submax.formats.log import is_log, is_matches, sketch_log
+from submax.formats.lines import sketch_lines
+from submax.formats.listing import is_listing, sketch_listing
+from submax.formats.log import is_log, is_matches, message_spans, sketch_log
+from submax.formats.numbered import is_numbered, sketch_numbered
 from submax.formats.python import sketch_python
+from submax.formats.run import is_run, routine_spans, sketch_run
 from submax.formats.samples import Sample
 
 
@@ -47,6 +50,8 @@ class Format(NamedTuple):
     """The file extensions and the info words of Markdown fences that name it."""
     fallback: str | None = None
     """The kind to outline the text as if this one fails, or finds only huge units."""
+    parts: Callable[[str], Iterable[tuple[int, int]]] | None = None
+    """Finds the spans that hold its `content`, where the rest of the text may hold anything."""
 
 
 def _is_json(sample: Sample) -> bool:
@@ -79,6 +84,9 @@ FORMATS = (
     Format("json", _is_json, sketch_json, Gap.RECORDS, Content.RECORDS, "json jsonl ndjson geojson ipynb"),
     Format("broken json", _is_broken_json, sketch_lines, Gap.LINES, Content.RECORDS),
     Format("diff", is_diff, sketch_diff, Gap.DIFF, Content.CODE, "diff patch udiff"),
+    Format("history", is_history, sketch_diff, Gap.LINES, Content.RECORDS),
+    Format("matches", is_matches, sketch_log, Gap.LINES, Content.RECORDS),
+    Format("numbered", is_numbered, sketch_numbered, Gap.CODE, Content.CODE),
     Format("csv", is_table, _sketch_table, Gap.ROWS, Content.RECORDS, "csv tsv", "lines"),
     Format(
         "python",
@@ -95,17 +103,20 @@ FORMATS = (
     _braced("rust", "rs"),
     _braced("java"),
     Format("code", is_code_in("code"), sketch_indented, Gap.CODE, Content.CODE, _OTHER_CODE),
-    Format("matches", is_matches, sketch_log, Gap.LINES, Content.RECORDS),
-    Format("log", is_log, sketch_log, Gap.LINES, Content.LOG, "log logs"),
-    Format("lines", is_listing, sketch_lines, Gap.LINES, Content.RECORDS),
+    Format("run", is_run, sketch_run, Gap.LINES, Content.LOG, parts=routine_spans),
+    Format("log", is_log, sketch_log, Gap.LINES, Content.LOG, "log logs", parts=message_spans),
+    Format("listing", is_listing, sketch_listing, Gap.LINES, Content.RECORDS),
+    Format("lines", lambda _: False, sketch_lines, Gap.LINES, Content.RECORDS),
 )
 """In the order in which they are tried."""
 
+FROM_TOOLS = tuple(row for row in FORMATS if row.kind in ("history", "numbered", "run", "listing"))
+"""These may start as writing does, and have lines that look like its tags, labels and questions."""
 BY_KIND = {row.kind: row for row in FORMATS}
 BY_ALIAS = {alias: row for row in FORMATS for alias in row.aliases.split()}
 
 
-def recognise(text: str, start: int, end: int) -> Iterator[Format]:
+def recognise(text: str, start: int, end: int, rows: Iterable[Format] = FORMATS) -> Iterator[Format]:
     """The rows that `text[start:end]` may be of, the likeliest first. In doubt there is none."""
     sample = Sample(text, start, end)
-    return (row for row in FORMATS if row.recognise(sample))
+    return (row for row in rows if row.recognise(sample))

@@ -56,6 +56,15 @@ def is_code_in(language: str) -> Callable[[Sample], bool]:
     return lambda sample: sample.once(_language) == language
 
 
+def is_code(text: str) -> bool:
+    """Whether a text, which may be a part from the middle of a file, is code in any language."""
+    votes = _vote(text)
+    return (
+        2 * (votes.total() - votes["prose"] - votes["other"] - votes["indented"])
+        > votes.total() - votes["indented"]
+    )
+
+
 def _language(sample: Sample) -> Kind | None:
     text, start, end = sample.text, sample.start, sample.end
     if not (sample.has_lines and starts_as_code(text, start, end)) or sample.ends_in_prose:

@@ -1,6 +1,5 @@
 """Text as whole lines, which logs, diffs and code are built from."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +10,10 @@ from submax.core.text.alphabet import SPACE
 from submax.core.text.reader import skip
 from submax.core.units.outline import Sketch, new_blocks
 from submax.core.units.pieces import Gap, Pieces, Role
-from submax.formats.samples import Sample
 
 LONGEST_LINE = 4_000
 """A longer line is cut as prose is, or it could seldom be chosen."""
 _LINE_FEED, _RETURN = map(ord, "\n\r")
-_LISTING = re.compile(r"[-dl][-rwxsStT]{9}|[\w.~-]*+/[\w.@+/-]+$|[│ ]*[├└]──")
 
 
 class Lines(NamedTuple):
@@ -38,8 +35,17 @@ def sketch_lines(text: str, chars: Chars) -> Sketch:
     return Sketch(loosen(new_blocks(lines.starts, lines.ends, Gap.LINES), Gap.PROSE))
 
 
-def is_listing(sample: Sample) -> bool:
-    return sample.is_mostly(_LISTING)
+def nest_by_depth(depths: list[int], may_head: list[bool]) -> list[int]:
+    """For each line, the nearest one above that is less deep and may head others; or -1."""
+    parents: list[int] = []
+    heads: list[int] = []
+    for line, depth in enumerate(depths):
+        while heads and depths[heads[-1]] >= depth:
+            heads.pop()
+        parents.append(heads[-1] if heads else -1)
+        if may_head[line]:
+            heads.append(line)
+    return parents
 
 
 def loosen(blocks: Pieces, gap: Gap, longest: ArrayLike = LONGEST_LINE) -> Pieces:

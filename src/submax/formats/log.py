@@ -1,6 +1,7 @@
 """Logs and search output: whole lines, with stack traces kept together and repeats told from rarities."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from submax.core.units.outline import Sketch, new_blocks
 from submax.core.units.pieces import Gap, Pieces, Role
 from submax.formats.lines import LONGEST_LINE, Lines, loosen, read_lines
 from submax.formats.nesting import keyword, keywords
-from submax.formats.samples import LOGGED, Sample
+from submax.formats.samples import LOGGED, SAMPLE, Sample, first_lines
+from submax.formats.statuses import MESSAGE
 
 LONGEST_TRACE = 20_000
 """A longer entry falls apart into its lines."""
@@ -34,15 +36,48 @@ _TRACE = re.compile(
 _TRACEBACK = re.compile(r"Traceback \(most recent call last\):\r?\n(?:[ \t].*+\n)++")
 _HEADLINE = re.compile(r"Traceback \(|[\w.$]*(?:Error|Exception|Throwable)\b")
 _FILE_HEADING = re.compile(r"\s*+\S*[./]\w+\r?\n\d+[:-](?!\d)")
+# What one of the first lines of a log has. Most prose is turned away for the lack of it.
+_CLUE = re.compile(r"(?:\s*+.*+\n){0,2}?\s*+[^:/\[=─\n]{0,64}+[:/\[=─]|.{0,48}?[A-Z]{4}|[-dt]")
+_MESSAGES = re.compile(
+    rf"""^(?: (?:{MESSAGE}) .*+ (?:\n|\Z)
+        (?: (?: \s++(?:at\ \S|\.\.\.\ \d) | [ ]++File\ ".*+(?:\n\ {{4}}.*+)*+ | Traceback\ \( | Caused\ by:
+              | [\w.$]+(?:Error|Exception)\b ) .*+ (?:\n|\Z) )*+ )++""",
+    re.VERBOSE | re.MULTILINE,
+)
+_TABLE_RULE = re.compile(r"-[+|]-|─[┼┬]─")
 _NUMBERED = re.compile(r"\d+[:-]")
 _IN_TOKEN = tuple(map(ord, "._-/@"))
 _QUOTE, _SLASH = map(ord, '"/')
 _STATUS = keywords("status")
-_DATE_WIDTH = 32
+_DATE_WIDTH, _LEAST_MESSAGES = 32, 6
 
 
 def is_log(sample: Sample) -> bool:
-    return sample.is_mostly(LOGGED)
+    if not (
+        sample.has_lines and _CLUE.match(sample.text, sample.start, min(sample.end, sample.start + SAMPLE))
+    ):
+        return False
+    if not any(map(LOGGED.match, first_lines(sample.head(), 3))):
+        return False
+    return (
+        _mostly_logged(sample.first_lines, 2) and not sample.is_mixed and _mostly_logged(sample.last_lines, 0)
+    )
+
+
+def _mostly_logged(lines: list[str], least: int) -> bool:
+    """An indented line may go on from the one above, so it counts only if it matches."""
+    matches = [bool(LOGGED.match(line)) for line in lines]
+    others = sum(not match and not line[0].isspace() for match, line in zip(matches, lines, strict=True))
+    return sum(matches) >= max(least, others)
+
+
+def message_spans(text: str) -> Iterator[tuple[int, int]]:
+    """The runs of messages, with their stack traces. A row or two with a time and ERROR make no run."""
+    if _TABLE_RULE.search(text, 0, SAMPLE):
+        return
+    for run in _MESSAGES.finditer(text):
+        if run[0].count("\n") >= _LEAST_MESSAGES:
+            yield run.span()
 
 
 def is_matches(sample: Sample) -> bool:
@@ -57,8 +92,7 @@ def sketch_log(text: str, chars: Chars) -> Sketch:
     blocks = new_blocks(lines.starts[firsts], lines.ends[np.append(firsts[1:], 0) - 1], Gap.LINES)
     traces = np.diff(firsts, append=len(lines.starts)) > 1
     loosen(blocks, Gap.PROSE, np.where(traces, LONGEST_TRACE, LONGEST_LINE))
-    _tell_repeats(text, chars, blocks)
-    return Sketch(blocks)
+    return Sketch(tell_repeats(text, chars, blocks))
 
 
 def _has_file_headings(text: str, start: int, end: int) -> bool:
@@ -99,7 +133,7 @@ def _continuations(text: str, lines: Lines) -> Bools:
     return kept_together
 
 
-def _tell_repeats(text: str, chars: Chars, blocks: Pieces) -> None:
+def tell_repeats(text: str, chars: Chars, blocks: Pieces) -> Pieces:
     """The first and last entries of a template speak for the rest, and the first is boosted if it is rare."""
     templates, (firsts, lasts) = np.empty(len(blocks), np.int32), np.empty((2, len(blocks)), np.int32)
     _number_templates(chars, blocks, empty_table(len(blocks)), templates, firsts, lasts)
@@ -109,6 +143,7 @@ def _tell_repeats(text: str, chars: Chars, blocks: Pieces) -> None:
     blocks["repeat"][firsts] = blocks["repeat"][lasts] = False
     spans = zip(blocks["start"][firsts].tolist(), blocks["end"][firsts].tolist(), strict=True)
     blocks["boost"][firsts] = RARE / np.sqrt(counts) + [_alarm(text[a:b].lower()) for a, b in spans]
+    return blocks
 
 
 def _alarm(entry: str) -> float:

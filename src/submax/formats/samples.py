@@ -26,8 +26,6 @@ LOGGED = re.compile(
 )
 """How a line of a log starts. Such a line is no sentence, however it reads."""
 
-# What one of the first lines of a log or a listing has. Most prose is turned away for the lack of it.
-_CLUE = re.compile(r"(?:\s*+.*+\n){0,2}?\s*+[^:/\[=─\n]{0,64}+[:/\[=─]|.{0,48}?[A-Z]{4}|[-dt]")
 _AFTER_BLANK = re.compile(rf"\n\r?\n(\S.{{0,{WIDTH}}})")
 _LINE = re.compile(r"(?m)^[^\S\n]*+\S.*")
 _FIVE_WORDS = re.compile(
@@ -73,20 +71,15 @@ class Sample:
         following = (line for _, line in self.after_blank_lines(self.start) if not LOGGED.match(line))
         return self.ends_in_prose or any(is_sentence(line) or line[0] in "{`" for line in following)
 
+    @property
+    def is_mixed(self) -> bool:
+        """Whether a paragraph opens the text, or something else interrupts it."""
+        return _is_paragraph(self.head().lstrip().split("\n", 2)[:2]) or self.is_interrupted
+
     def after_blank_lines(self, start: int) -> list[tuple[int, str]]:
         """The first few lines past `start` that follow a blank one, each with its place."""
         lines = _AFTER_BLANK.finditer(self.text, start, self.end)
         return [(line.start(1), line[1]) for line in islice(lines, LINES)]
-
-    def is_mostly(self, pattern: re.Pattern[str]) -> bool:
-        """Whether the lines at both ends are mostly of one pattern, with no prose among them."""
-        if not (self.once(_has_clue) and any(map(pattern.match, first_lines(self.head(), 3)))):
-            return False
-        if not _mostly(pattern, self.first_lines, 2) or _is_paragraph(
-            self.head().lstrip().split("\n", 2)[:2]
-        ):
-            return False
-        return not self.is_interrupted and _mostly(pattern, self.last_lines, 0)
 
     def _tail(self) -> str:
         return self.text[max(self.start, self.end - SAMPLE) : self.end].rstrip()
@@ -105,19 +98,6 @@ def is_sentence(line: str) -> bool:
     if _SYMBOLS.search(line, 0, WIDTH):
         return False
     return bool(_FIVE_WORDS.match(line)) or (line[:1].isupper() and line.endswith(":"))
-
-
-def _has_clue(sample: Sample) -> bool:
-    return sample.has_lines and bool(
-        _CLUE.match(sample.text, sample.start, min(sample.end, sample.start + SAMPLE))
-    )
-
-
-def _mostly(pattern: re.Pattern[str], lines: list[str], least: int) -> bool:
-    """An indented line may go on from the one above, so it counts only if it matches."""
-    matches = [bool(pattern.match(line)) for line in lines]
-    others = sum(not match and not line[0].isspace() for match, line in zip(matches, lines, strict=True))
-    return sum(matches) >= max(least, others)
 
 
 def _is_paragraph(edge: list[str]) -> bool:

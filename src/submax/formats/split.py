@@ -12,7 +12,7 @@ from submax.core.units.prose import expand
 from submax.formats.flow import PROSE, Flow, is_writing
 from submax.formats.frame import NO_FRAME, Frame, find_frame
 from submax.formats.kinds import BY_ALIAS
-from submax.formats.structured import add_structured
+from submax.formats.structured import add_structured, add_tool_output
 from submax.formats.tagged import add_tagged, tagged_frame
 from submax.formats.tags import find_elements
 from submax.options import Kind
@@ -80,6 +80,12 @@ def _add_written(
 ) -> Frame:
     """Add a document that may mix any kinds. Only one that is `alone` can be a whole prompt."""
     text = outline.text
+    if (
+        not kind
+        and text.count("\n", start, min(end, start + 2_000)) > 3
+        and add_tool_output(outline, start, end, parent)
+    ):
+        return NO_FRAME
     frame = find_frame(text, start, end) if alone and kind in (None, "tagged", "examples") else NO_FRAME
     paged = text.startswith("[Page ", start)
     if kind in (None, "markdown", "tagged") and not paged and _has_closing_tag(text, start, end):

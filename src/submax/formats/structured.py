@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from submax.core.jit import Chars
 from submax.core.units.outline import Outline, Sketch
 from submax.core.units.pieces import Gap, is_unit
-from submax.formats.kinds import BY_ALIAS, BY_KIND, Format, recognise
+from submax.formats.kinds import BY_ALIAS, BY_KIND, FROM_TOOLS, Format, recognise
 from submax.formats.languages import guess_language
 from submax.options import Kind
 
@@ -29,6 +29,13 @@ def add_structured(
             outline.attach(sketch, first, parent)
             return True
     return False
+
+
+def add_tool_output(outline: Outline, start: int, end: int, parent: int) -> bool:
+    """As `add_structured`, for the kinds that must be told before a text is read as writing."""
+    return any(recognise(outline.text, start, end, FROM_TOOLS)) and add_structured(
+        outline, start, end, parent
+    )
 
 
 def _candidates(text: str, start: int, end: int, kind: Kind | None, named: Format | None) -> Iterator[Format]:

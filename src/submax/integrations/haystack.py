@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from operator import attrgetter
 from typing import Any, Self, cast
 
-from submax import Compressor, Every, InputError, Weights
+from submax import Compressor, Every, InputError, Span, Weights
 from submax.compressor import Settings
 from submax.errors import needs_extra
 from submax.integrations.documents import DocumentAdapter, Metadata
@@ -53,10 +53,14 @@ def _copy(document: Document, text: str, metadata: Metadata) -> Document:
 
 
 def _rule_as_data(rule: Rule) -> dict[str, object]:
+    if isinstance(rule, Span):
+        return {"span": list(rule)}
     return {"every": rule.name} if isinstance(rule, Every) else {"pattern": rule.pattern, "flags": rule.flags}
 
 
 def _rule_from_data(data: dict[str, Any]) -> Rule:
+    if "span" in data:
+        return Span(*data["span"])
     return Every[data["every"]] if "every" in data else re.compile(**data)
 
 
