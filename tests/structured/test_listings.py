@@ -39,7 +39,8 @@ def test_the_text_of_a_commit_brings_its_hash(patch):
 
 
 LISTINGS = {
-    "git status": "On branch main\nYour branch is up to date with 'origin/main'.\n\nChanges to be committed:\n"
+    "git status": "On branch main\nYour branch is up to date with 'origin/main'.\n\n"
+    "Changes to be committed:\n"
     '  (use "git restore --staged <file>..." to unstage)\n'
     + "".join(f"\tmodified:   src/{name}.py\n" for name in NAMES[:40])
     + "\nUntracked files:\n"

@@ -1,4 +1,4 @@
-"""Test, build and lint runs. Each file in `runs/` is a real tool's output for one small project with two faults."""
+"""Test, build and lint runs. Each file in `runs/` is a real tool's output for a project with two faults."""
 
 import re
 from pathlib import Path

@@ -58,7 +58,8 @@ def _cuttable(call: ToolCall | None, text: str, policy: Policy) -> set[Content]:
     cuttable = {Content.PROSE, Content.LOG, *widened}
     if Content.CODE not in widened:  # a file is read to be edited, as code is
         if reads_file(call):
-            return widened
+            row = row_of(text) if widened else None
+            return widened if row and row.content is Content.RECORDS else set()
         if names_file(call) or (not call.name and _FILE_LIKE.search(text)):
             cuttable.remove(Content.PROSE)
     if Content.RECORDS not in widened and searches(call):

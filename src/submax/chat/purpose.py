@@ -27,6 +27,7 @@ _INSTRUCTION_TEXT = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _URL = re.compile(r"\b(?:https?|wss?)://\S*")
+_PROGRAM = re.compile(r"(?:^|[;&|]) *+(?:(?:cd|python3?|node|bash|sh|ruby) ++(?!-)\S++|\./\S++)")
 _FILE_NAME = re.compile(r"[\w*]\.[a-z][a-z\d]{0,5}(?![\w.(@])|(?<![^\s'\"])(?:[.~]{0,2}/|\.)[\w.]")
 _PRINTS_FILE = re.compile(
     r"""(?<![\w./-])(?:cat|bat|nl|tac|less|more|head|tail|zcat|Get-Content|type)
@@ -41,13 +42,14 @@ _OPENING = 2_000
 
 
 def names_file(call: ToolCall) -> bool:
-    """Whether the call names a file, so that its result may be that file's text."""
+    """Whether the call names a file, other than a program to run, so that its result may be its text."""
     for key, text in _arguments(call.arguments):
         words = _words(key)
         if not _PATH_KEYS.isdisjoint(words) or text.startswith("file:"):
             return True
         is_command = not _COMMAND_KEYS.isdisjoint(words)
-        if (is_command or " " not in text) and _FILE_NAME.search(_URL.sub("", text[:_OPENING])):
+        operands = _PROGRAM.sub("", text[:_OPENING]) if is_command and key != "input" else text[:_OPENING]
+        if (is_command or " " not in text) and _FILE_NAME.search(_URL.sub("", operands)):
             return True
     return reads_in_shell(call)
 

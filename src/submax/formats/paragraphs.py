@@ -9,7 +9,10 @@ from itertools import groupby, pairwise
 Span = tuple[int, int]
 
 LEAST = 400
-"""The characters of the shortest stretch. Less may be one field of a record."""
+"""The fewest characters of prose that count, in one stretch or in sections under headings.
+
+Less may be one field of a record.
+"""
 _SHORT, _LIST = 200, 4
 """Paragraphs shorter than the first may be a list's entries, if as many as the second are in a row."""
 _LONGEST_SENTENCE = 400
@@ -26,6 +29,7 @@ _AFTER_STOP = rf"""(?:(?<={_STOP})|(?<={_STOP}["”’»」)*_\]\ ]))"""
 _PARAGRAPH = re.compile(rf"^(?:(?=.{{40}}){_LINE}(?!{_AFTER_STOP})\r?\n)*+(?:{_LINE})?", re.M | re.X)
 """Full lines whose sentence goes on, and the line that ends them."""
 _ENDS_SENTENCE = re.compile(_AFTER_STOP)
+_SPACE, _HEADING = re.compile(r"\s*+"), re.compile(r"\s*+(?:[^\n\d:]{1,80}+\s++){1,2}")
 _NUMBERED = re.compile(r"\s*+(?:\S++ )?\S*\d")
 _WORD = re.compile(r"\w*0|\w{4,}")
 _DIGITS = re.compile(r"\d+")
@@ -44,9 +48,10 @@ def running_prose(text: str) -> Iterator[Span]:
     )
     paragraphs = [span for span in found if _reads_as_prose(text, classes, *span)]
     unlisted = [span for run in _adjoining(text, paragraphs) for span in _without_lists(text, run)]
-    for run in _adjoining(text, unlisted):
-        if run[-1][1] - run[0][0] >= LEAST:
-            yield run[0][0], run[-1][1]
+    sections = [(run[0][0], run[-1][1]) for run in _adjoining(text, unlisted)]
+    for chapter in _adjoining(text, [span for span in sections if span[1] - span[0] >= _SHORT], _HEADING):
+        if sum(end - start for start, end in chapter) >= LEAST:
+            yield from chapter
 
 
 def _reads_as_prose(text: str, classes: bytes, start: int, end: int) -> bool:
@@ -68,11 +73,11 @@ def _reads_as_prose(text: str, classes: bytes, start: int, end: int) -> bool:
     return not (names or entries or ids or any(paragraph.count(c) > most * size for c, most in _MOST.items()))
 
 
-def _adjoining(text: str, paragraphs: list[Span]) -> Iterator[list[Span]]:
-    """Runs of paragraphs with only white space between them."""
+def _adjoining(text: str, paragraphs: list[Span], between: re.Pattern[str] = _SPACE) -> Iterator[list[Span]]:
+    """Runs of paragraphs with only what `between` matches between them."""
     run: list[Span] = []
     for paragraph in paragraphs:
-        if run and text[run[-1][1] : paragraph[0]].strip():
+        if run and not between.fullmatch(text, run[-1][1], paragraph[0]):
             yield run
             run = []
         run.append(paragraph)

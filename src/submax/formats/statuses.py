@@ -46,7 +46,7 @@ _PERCENT = r"\ *+\[\ *+\d++%\]"
 _PATTERNS = {
     Status.SOURCE: r"[>❯]?\ *+\d*+\ *+[|│] | [-+]\  | >\ \  | [\^~]++$",
     Status.PASS: rf"""
-          [✓✔√✅] | ok(?:\ ++\d|\s++\S++\s++(?:[\d.]++s|\()|$) | \[\ *+(?:OK|PASS)\ *+\]  # a mark before the name
+          [✓✔√✅] | ok(?:\ ++\d|\s++\S++\s++(?:[\d.]++s|\()|$) | \[\ *+(?:OK|PASS)\ *+\]
         | (?:---\ |\[gw\d++\]\ (?:\[.{{4}}\]\ )?)?PASS(?:ED)?:?\ \ ?+[\w./] | Passed\ \S++\ \[
         | (?!{_FAILED}) (?: \S++\ [.s]++{_PERCENT}$ | \.{{3,}}+(?:{_PERCENT})?$       # a dot for each test
             | (?=\S*(?:::|//|[Tt]est)|.*\ >\ )                                        # a mark after the name
@@ -96,7 +96,7 @@ _PATTERNS = {
 _STATUS = re.compile(
     "|".join(f"(?P<{status.name}>{pattern})" for status, pattern in _PATTERNS.items()), re.VERBOSE
 )
-_BY_NAME = {None: Status.OTHER, **Status.__members__}
+_BY_NAME: dict[str | None, Status] = {None: Status.OTHER, **Status.__members__}
 _PREFIX = re.compile(r"(?:\d{4}-\d\d-\d\dT[\d:.]++Z |#\d++ \d++\.\d++ )?(?:\[INFO\](?: |$))?")
 """What a CI service, Docker or Maven puts before each line."""
 _WIDTH = 300
