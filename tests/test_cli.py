@@ -76,9 +76,10 @@ def test_bad_input_gets_one_line_and_a_failing_status(path, capsys, arguments, m
 def test_with_no_hub_and_no_model_the_ways_out_are_named(path, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as silent:  # it takes connections, and never answers
         offline = {"HF_HOME": str(tmp_path), "HF_ENDPOINT": f"http://127.0.0.1:{silent.getsockname()[1]}"}
-        refused = run("compress", path, **offline)
+        refused = run("compress", path, **offline, HF_HUB_ETAG_TIMEOUT="1")
         assert refused.returncode == 1
         assert refused.stderr.count("\n") == 1
+        assert "HF_HUB_ETAG_TIMEOUT" in refused.stderr
         assert "`submax download`" in refused.stderr
         assert "`--mode fast`" in refused.stderr
         assert run("compress", path, "--mode", "fast", **offline).returncode == 0

@@ -24,6 +24,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.calls.append(body | {"key": self.headers["Authorization"], "path": self.path})
+        self.server.headers = str(self.headers)
         status, reply = self.server.respond(body["messages"][0]["content"])
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
@@ -68,6 +69,7 @@ def test_replies_are_graded_beside_the_uncompressed_prompt(evaluate, towns, serv
         (200, {}),
         (200, "<html>"),
         completion(None, "length"),
+        completion("The river that flows through", "length"),
     ],
 )
 def test_a_failed_call_is_reported_not_scored_and_asked_again(evaluate, towns, server, failure):
@@ -127,6 +129,42 @@ def test_openais_key_goes_only_to_openais_address(evaluate, towns, server, monke
     assert key("second") == "Bearer for-openai"
     monkeypatch.setenv("SUBMAX_READER_KEY", "for-the-reader")
     assert key("third") == "Bearer for-the-reader"
+
+
+@pytest.mark.parametrize("custom", ["api-key: secret-key", "authorization: Bearer secret-key"])
+def test_so_do_its_other_headers(evaluate, towns, server, monkeypatch, custom):
+    secrets = {
+        "OPENAI_CUSTOM_HEADERS": custom,
+        "OPENAI_ORG_ID": "secret-org",
+        "OPENAI_PROJECT_ID": "secret-id",
+    }
+    for name, value in secrets.items():
+        monkeypatch.setenv(name, value)
+    assert evaluate(towns[:1], *server.flags).status == 0
+    assert "secret" not in server.headers
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    evaluate(towns[:1], *server.flags, "--reader", "other")
+    assert all(f"secret-{part}" in server.headers for part in ("key", "org", "id"))
+
+
+def test_a_model_that_refuses_a_temperature_is_asked_without_one(evaluate, towns, server):
+    refusal = 400, {"error": {"message": "Unsupported value: 'temperature' does not support 0"}}
+    server.respond = lambda prompt: refusal if "temperature" in server.calls[-1] else find_river(prompt)
+    outcome = evaluate(towns, *server.flags, "--concurrency", "1")
+    assert (outcome.status, outcome.scores[0.2]["f1"]["mean"], len(server.calls)) == (0, 100, 8 + 1)
+    assert outcome.err.count("refuses a temperature") == 1
+    chosen = evaluate(towns, *server.flags, "--concurrency", "1", "--request", '{"temperature": 0.5}')
+    assert chosen.status == 1
+    assert "does not support" in chosen.err
+
+
+@pytest.mark.parametrize(
+    ("task", "asked"),
+    [("lcc_e", "next line"), ("passage_count", "How many"), ("new", "what the text"), ("vcsum", "Summarize")],
+)
+def test_a_longbench_row_with_no_input_is_asked_its_task(evaluate, server, task, asked):
+    evaluate([{"input": "", "context": "x = 1\n" * 99, "answers": ["7"], "dataset": task}], *server.flags)
+    assert [asked in call["messages"][0]["content"] for call in server.calls] == [True, True]
 
 
 def test_fields_in_a_rows_text_stay_text(evaluate, server):

@@ -22,7 +22,9 @@ def test_a_local_reader_answers_and_bertscore_grades_it(evaluate, towns):
 
 def test_a_causal_reader_returns_only_its_continuation_and_cuts_no_prompt():
     reader = LocalReader("distilbert/distilgpt2", reply_tokens=3)
-    assert reader.reply("one, two, three, four,") == " five, six"
+    assert reader.reply("This material may not be published, broadcast, rewritten or") == " redistributed."
+    with pytest.raises(CallError, match="cut off at 3 tokens"):
+        reader.reply("one, two, three, four,")
     with pytest.raises(CallError, match="longer than the 1,021 tokens"):
         reader.reply("word " * 1100)
 

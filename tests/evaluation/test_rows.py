@@ -51,8 +51,8 @@ def test_longbench_answers_are_a_summary_in_its_summary_tasks(read):
     asked, summarised = read(
         [shared | {"input": "Why?", "dataset": "qasper"}, shared | {"input": "", "dataset": "gov_report_e"}]
     )
-    assert asked == Row("l1", (Document("Text."),), "Why?", ("Short.",), lang="en")
-    assert summarised == Row("l1", (Document("Text."),), summary="Short.", lang="en")
+    assert asked == Row("l1", (Document("Text."),), "Why?", ("Short.",), lang="en", task="qasper")
+    assert summarised == Row("l1", (Document("Text."),), summary="Short.", lang="en", task="gov_report")
 
 
 def test_short_forms_and_missing_ids(read):

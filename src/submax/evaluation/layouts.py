@@ -55,7 +55,8 @@ def _squad(question: Record) -> Record:
 
 
 def _longbench(record: Record) -> Record:
-    row = record | {"query": record["input"], "lang": record.get("language")}
-    if str(record.get("dataset")).startswith(_LONGBENCH_SUMMARIES):
+    task = str(record.get("dataset", "")).removesuffix("_e")  # LongBench-E has the same tasks
+    row = record | {"query": record["input"], "lang": record.get("language"), "longbench_task": task}
+    if task in _LONGBENCH_SUMMARIES:
         return row | {"summary": record["answers"][0], "answers": []}
     return row

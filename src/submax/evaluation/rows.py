@@ -23,6 +23,8 @@ class Row:
     """The wordings of each fact. Any one wording states it."""
     summary: str | None = None
     lang: str | None = None
+    task: str = ""
+    """The name of its LongBench task."""
 
 
 def as_row(record: Mapping[str, Any], default_id: str) -> Row:
@@ -39,6 +41,7 @@ def as_row(record: Mapping[str, Any], default_id: str) -> Row:
         facts=tuple(filter(None, (_texts(fact, "facts") for fact in _listed(record.get("facts"))))),
         summary=_text(record.get("summary"), "summary"),
         lang=_text(record.get("lang"), "lang"),
+        task=str(record.get("longbench_task", "")),
     )
 
 

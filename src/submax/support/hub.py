@@ -4,9 +4,6 @@ from pathlib import Path
 
 from submax.errors import ModelError
 
-_PATIENCE = 5
-"""Seconds to wait for the hub's first answer."""
-
 
 def hub_home() -> Path:
     """Where files derived from models are cached. `HF_HOME` moves it, and the models with it."""
@@ -23,9 +20,10 @@ def fetch(repo: str, filename: str, *, revision: str | None = None, advice: str)
         if isinstance(cached := hub.try_to_load_from_cache(repo, filename, revision=revision), str):
             return Path(cached)
         # A download retries for minutes. One request that does not tells us first whether to try.
-        hub.get_hf_file_metadata(hub.hf_hub_url(repo, filename, revision=revision), timeout=_PATIENCE)
+        url = hub.hf_hub_url(repo, filename, revision=revision)
+        hub.get_hf_file_metadata(url, timeout=hub.constants.HF_HUB_ETAG_TIMEOUT)
         return Path(hub.hf_hub_download(repo, filename, revision=revision))
     except Exception as error:  # the hub's, its HTTP client's or the file system's
-        raise ModelError(
-            f"could not download {filename} of {repo} ({type(error).__name__}): {advice}"
-        ) from error
+        cause = type(error).__name__
+        wait = "for a slow mirror raise HF_HUB_ETAG_TIMEOUT, or else " if "Timeout" in cause else ""
+        raise ModelError(f"could not download {filename} of {repo} ({cause}): {wait}{advice}") from error

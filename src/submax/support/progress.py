@@ -1,5 +1,6 @@
 """Progress bars for long waits."""
 
+import sys
 from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
@@ -18,3 +19,10 @@ def waiting(what: str) -> "tqdm[NoReturn]":
     from tqdm import tqdm
 
     return tqdm(desc=f"submax: {what}", bar_format="{desc}", disable=None, leave=False)
+
+
+def say(message: str) -> None:
+    """A line on standard error, above any bar."""
+    from tqdm import tqdm
+
+    tqdm.write(f"submax: {message}", sys.stderr)

@@ -19,9 +19,11 @@ class Transformer:
     """Mean-pools a BERT-style network. Quantised output depends on batch mates, so calls share no batch."""
 
     def __init__(self, files: ModelFiles) -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        silent = os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1") != "0"
         import onnxruntime
 
+        if silent:  # the variable is read only as the runtime loads, which the caller may have done already
+            onnxruntime.disable_telemetry_events()
         self.tokenizer = load_tokenizer(files.tokenizer.read_text("utf-8", "replace"))
         self.tokenizer.enable_truncation(MOST_TOKENS)
         options = onnxruntime.SessionOptions()

@@ -41,7 +41,10 @@ class LocalReader:
             )
         except RuntimeError as error:  # PyTorch's word for most things, lack of memory among them
             raise CallError(str(error).partition("\n")[0]) from error
-        return str(tokenizer.decode(output[0, echoes * tokens :], skip_special_tokens=True))
+        reply = output[0, tokens if echoes else 1 :].tolist()  # a decoder of its own opens with a start token
+        if len(reply) >= self._reply_tokens and reply[-1] not in _end_tokens(tokenizer, model):
+            raise CallError(f"its reply was cut off at {self._reply_tokens:,} tokens: raise --reply-tokens")
+        return str(tokenizer.decode(reply, skip_special_tokens=True))
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
@@ -70,3 +73,8 @@ class LocalReader:
         kind = library.AutoModelForSeq2SeqLM if two_part else library.AutoModelForCausalLM
         model = kind.from_pretrained(self._name, dtype=self._dtype, **where)
         return library.AutoTokenizer.from_pretrained(self._name, **where), model
+
+
+def _end_tokens(tokenizer: Any, model: Any) -> list[int]:
+    ends = model.generation_config.eos_token_id
+    return [tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])]
