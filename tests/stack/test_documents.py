@@ -18,7 +18,7 @@ from langchain_core.vectorstores import InMemoryVectorStore
 from llama_index.core import MockEmbedding, VectorStoreIndex
 from llama_index.core.llms import MockLLM
 from llama_index.core.schema import Document as LlamaDocument
-from llama_index.core.schema import NodeWithScore, TextNode
+from llama_index.core.schema import ImageDocument, ImageNode, NodeWithScore, TextNode
 from promises import count
 
 import submax
@@ -150,6 +150,36 @@ def test_in_a_langchain_chain(plains):
     assert sum(FACT in document.page_content for document in kept) == 1
     assert sum(count(document.page_content) for document in kept) <= 60
     assert asyncio.run(chain.ainvoke(QUERY)) == kept
+
+
+@pytest.mark.parametrize(
+    "reload",
+    [
+        lambda saved: SubmaxPostprocessor.from_dict(saved.to_dict()),
+        lambda saved: SubmaxPostprocessor.from_json(saved.to_json()),
+        lambda saved: pickle.loads(pickle.dumps(saved)),
+        copy.deepcopy,
+    ],
+    ids=["dict", "json", "pickle", "copy"],
+)
+def test_a_saved_llamaindex_postprocessor_has_its_options(plains, reload):
+    compressor = submax.Compressor("fast", "cl100k_base")
+    keep = ["puffins", re.compile("LAMP", re.I), submax.Every.CODE]
+    saved = SubmaxPostprocessor(budget=150, keep=keep, kind="prose", title_key="title", compressor=compressor)
+    nodes = [NodeWithScore(node=TextNode(text=plain.text)) for plain in plains]
+    kept, expected = (each.postprocess_nodes(nodes, query_str=QUERY) for each in (reload(saved), saved))
+    assert [node.text for node in kept] == [node.text for node in expected]
+    assert reload(saved).to_dict() == saved.to_dict()
+    assert (saved.to_dict()["budget"], saved.to_dict()["compressor"]["tokenizer"]) == (150, "cl100k_base")
+
+
+@pytest.mark.parametrize("kind", [ImageNode, ImageDocument])
+def test_an_image_stays_though_its_caption_goes(plains, kind):
+    image = kind(text="A grey heron stands in a ditch, seen from very far away.", image="aGVyb24=")
+    nodes = [NodeWithScore(node=node) for node in (image, *(TextNode(text=plain.text) for plain in plains))]
+    first = SubmaxPostprocessor(budget=40).postprocess_nodes(nodes, query_str=QUERY)[0].node
+    assert (first.image, first.text, first.metadata) == (image.image, "", {"submax_spans": []})
+    assert "heron" in image.text
 
 
 def test_in_a_llamaindex_query_engine(plains):

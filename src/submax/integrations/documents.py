@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from submax import Compressor, Document
 from submax.options import Keep, Kind, Mode, as_patterns, check_choice, check_size
@@ -14,6 +14,14 @@ SPANS_KEY = "submax_spans"
 """In a surviving document's metadata: the `[start, end]` of each kept slice of its original text."""
 
 _log = logging.getLogger("submax")
+
+
+class Content(NamedTuple):
+    """What is read of a framework's document."""
+
+    text: str | None
+    metadata: Mapping[str, Any]
+    has_media: bool = False
 
 
 class DocumentAdapter:
@@ -42,17 +50,28 @@ class DocumentAdapter:
         self._title_key = title_key
         self._compressor = compressor if isinstance(compressor, Compressor) else Compressor(compressor)
 
+    def _options(self) -> dict[str, Any]:
+        """The arguments that make another adapter like this one."""
+        return {
+            "ratio": self._ratio,
+            "budget": self._budget,
+            "keep": self._keep,
+            "kind": self._kind,
+            "title_key": self._title_key,
+            "compressor": self._compressor,
+        }
+
     def _survivors(
         self,
         originals: Sequence[Theirs],
         query: str | None,
-        read: Callable[[Theirs], tuple[str | None, Mapping[str, Any]]],
+        read: Callable[[Theirs], Content],
         copy: Callable[[Theirs, str, Metadata], Theirs],
     ) -> list[Theirs]:
-        """A copy of each document that keeps some text, in order. One with no text, as an image, passes."""
+        """A copy of each document that keeps some text, in order. An image stays even if its caption goes."""
         contents = [read(original) for original in originals]
-        places = [place for place, (text, _) in enumerate(contents) if text]
-        documents = [Document(text, self._title(metadata)) for text, metadata in contents if text]
+        places = [place for place, content in enumerate(contents) if content.text]
+        documents = [Document(text, self._title(metadata)) for text, metadata, _ in contents if text]
         result = self._compressor.compress(
             documents, query, ratio=self._ratio, budget=self._budget, keep=self._keep, kind=self._kind
         )
@@ -61,12 +80,13 @@ class DocumentAdapter:
 
         kept = {places[document.index]: document for document in result.documents if document.spans}
         survivors = []
-        for place, (original, (text, metadata)) in enumerate(zip(originals, contents, strict=True)):
-            if place in kept:
-                spans = [[span.start, span.end] for span in kept[place].spans]
-                survivors.append(copy(original, kept[place].text, {**metadata, SPANS_KEY: spans}))
-            elif not text:
+        for place, (original, content) in enumerate(zip(originals, contents, strict=True)):
+            if not content.text:
                 survivors.append(original)
+            elif (document := kept.get(place)) or content.has_media:
+                text, spans = (document.text, document.spans) if document else ("", ())
+                edges = [[span.start, span.end] for span in spans]
+                survivors.append(copy(original, text, {**content.metadata, SPANS_KEY: edges}))
         return survivors
 
     def _title(self, metadata: Mapping[str, Any]) -> str | None:

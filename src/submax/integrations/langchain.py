@@ -3,14 +3,13 @@
 import asyncio
 import json
 from collections.abc import Awaitable, Callable, Sequence
-from operator import attrgetter
 from typing import Any, Unpack
 
 from submax.chat.expand import UNFILLED, expand_tool
 from submax.chat.messages import ChatOptions, chat_compressor, compress_chat, warn_of
 from submax.chat.nodes import Node
 from submax.errors import needs_extra
-from submax.integrations.documents import DocumentAdapter, Metadata
+from submax.integrations.documents import Content, DocumentAdapter, Metadata
 
 with needs_extra("langchain"):
     from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
@@ -26,7 +25,11 @@ class SubmaxCompressor(DocumentAdapter, BaseDocumentCompressor):
     def compress_documents(
         self, documents: Sequence[Document], query: str, callbacks: Callbacks | None = None
     ) -> Sequence[Document]:
-        return self._survivors(documents, query, attrgetter("page_content", "metadata"), _copy)
+        return self._survivors(documents, query, _read, _copy)
+
+
+def _read(document: Document) -> Content:
+    return Content(document.page_content, document.metadata)
 
 
 def _copy(document: Document, text: str, metadata: Metadata) -> Document:

@@ -1,11 +1,14 @@
 """LlamaIndex: a node postprocessor."""
 
+from typing import Any, Self
+
 from submax.errors import needs_extra
-from submax.integrations.documents import SPANS_KEY, DocumentAdapter, Metadata
+from submax.integrations.documents import SPANS_KEY, Content, DocumentAdapter, Metadata
+from submax.integrations.saving import as_data, from_data
 
 with needs_extra("llamaindex"):
     from llama_index.core.postprocessor.types import BaseNodePostprocessor
-    from llama_index.core.schema import MetadataMode, NodeWithScore, QueryBundle
+    from llama_index.core.schema import ImageNode, MetadataMode, Node, NodeWithScore, QueryBundle
 
 
 class SubmaxPostprocessor(DocumentAdapter, BaseNodePostprocessor):
@@ -15,14 +18,31 @@ class SubmaxPostprocessor(DocumentAdapter, BaseNodePostprocessor):
     def class_name(cls) -> str:
         return "SubmaxPostprocessor"
 
+    def to_dict(self, **kwargs: Any) -> dict[str, Any]:
+        return super().to_dict(**kwargs) | as_data(self._options())
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any], **kwargs: Any) -> Self:
+        return super().from_dict(from_data(data), **kwargs)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._options()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        DocumentAdapter.__init__(self, **state)
+
     def _postprocess_nodes(
         self, nodes: list[NodeWithScore], query_bundle: QueryBundle | None = None
     ) -> list[NodeWithScore]:
         return self._survivors(nodes, query_bundle.query_str if query_bundle else None, _read, _copy)
 
 
-def _read(scored: NodeWithScore) -> tuple[str, Metadata]:
-    return scored.node.get_content(MetadataMode.NONE), scored.node.metadata
+def _read(scored: NodeWithScore) -> Content:
+    node = scored.node
+    media = (node.image_resource, node.audio_resource, node.video_resource) if isinstance(node, Node) else ()
+    return Content(
+        node.get_content(MetadataMode.NONE), node.metadata, isinstance(node, ImageNode) or any(media)
+    )
 
 
 def _copy(scored: NodeWithScore, text: str, metadata: Metadata) -> NodeWithScore:
