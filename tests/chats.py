@@ -1,4 +1,4 @@
-"""Chats in the three shapes, and bulky texts to put in them."""
+"""Chats in every format, and bulky texts to put in them."""
 
 import json
 import random
@@ -56,5 +56,60 @@ def anthropic(question, *uses):
 
 def result_of(message):
     """The text of a tool's result, in any shape."""
+    if "parts" in message:
+        return message["parts"][0]["functionResponse"]["response"]["output"]
     content = message.get("output") or message["content"]
-    return content if isinstance(content, str) else content[0]["content"][0]["text"]
+    return (
+        content
+        if isinstance(content, str)
+        else content[0].get("toolResult", content[0])["content"][0]["text"]
+    )
+
+
+def gemini(question, *uses):
+    contents = [{"role": "user", "parts": [{"text": question}]}]
+    for tool, arguments, result in uses:
+        contents.append({"role": "model", "parts": [{"functionCall": {"name": tool, "args": arguments}}]})
+        response = {"name": tool, "response": {"output": result}}
+        contents.append({"role": "user", "parts": [{"functionResponse": response}]})
+    return contents
+
+
+def bedrock(question, *uses):
+    messages = [{"role": "user", "content": [{"text": question}]}]
+    for number, (tool, arguments, result) in enumerate(uses):
+        call = {"toolUseId": f"use_{number}"}
+        messages.append(
+            {"role": "assistant", "content": [{"toolUse": {**call, "name": tool, "input": arguments}}]}
+        )
+        messages.append(
+            {"role": "user", "content": [{"toolResult": {**call, "content": [{"text": result}]}}]}
+        )
+    return messages
+
+
+def ollama(question, *uses):
+    messages = [{"role": "user", "content": question}]
+    for tool, arguments, result in uses:
+        messages.append(
+            {"role": "assistant", "tool_calls": [{"function": {"name": tool, "arguments": arguments}}]}
+        )
+        messages.append({"role": "tool", "tool_name": tool, "content": result})
+    return messages
+
+
+SHAPES = [completions, responses, anthropic, gemini, bedrock, ollama]
+
+
+def module(seed, lines=60):
+    """A file as a coding agent's tool shows it, of about 12 tokens a line."""
+    pick = random.Random(seed)
+    return "\n".join(
+        f"{n}\t{pick.choice(SUBJECTS)}_{seed}_{n} = {pick.choice(VERBS)}({pick.randrange(999)})"
+        for n in range(1, lines + 1)
+    )
+
+
+def reads(count, lines=60):
+    """Uses of a tool that each read another file."""
+    return [("read", {"path": f"src/m{seed}.py"}, module(seed, lines)) for seed in range(count)]

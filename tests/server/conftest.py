@@ -62,6 +62,10 @@ class Provider:
             self.abandoned.set()
         if asked.get("stream"):
             return StreamingResponse(self._stream(route, model), media_type="text/event-stream")
+        if route.endswith(":streamGenerateContent"):
+            return Response('data: {"candidates": []}\n\n', media_type="text/event-stream")
+        if "gzip" not in request.headers.get("accept-encoding", "") and "/model/" in request.url.path:
+            return JSONResponse({})
         body = gzip.compress(json.dumps(_reply(route, asked)).encode())
         return Response(body, 200, headers | {"content-encoding": "gzip"}, "application/json")
 
@@ -83,7 +87,7 @@ class Provider:
 
 def _reply(route, asked):
     """A call if there are tools and none has been used, or else a greeting."""
-    calls = "tools" in asked and len(asked.get("messages") or asked["input"]) == 1
+    calls = "tools" in asked and len(asked.get("messages") or asked.get("input", ())) == 1
     if route == "completions":
         call = {"tool_calls": [{"id": "call_1", "type": "function", "function": CALL}]}
         return {"choices": [{"message": {"role": "assistant", **(call if calls else {"content": "Hello"})}}]}
@@ -93,6 +97,8 @@ def _reply(route, asked):
     if route == "messages":
         call = {"type": "tool_use", "id": "toolu_1", "name": "fetch", "input": json.loads(CALL["arguments"])}
         return {"role": "assistant", "content": [call if calls else {"type": "text", "text": "Hello"}]}
+    if route == "chat":
+        return {"message": {"role": "assistant", "content": "Hello"}}
     return {"object": "list", "data": [{"id": "a-model"}]}
 
 

@@ -70,6 +70,9 @@ def test_other_routes_and_their_headers_pass_through(url, provider):
         ("/v1", "/v1/chat/completions", "/v1/chat/completions"),
         ("/v1/", "/chat/completions", "/v1/chat/completions"),
         ("/openai", "/v1/chat/completions?a=1", "/openai/v1/chat/completions?a=1"),
+        ("/v1beta/openai/", "/v1/chat/completions", "/v1beta/openai/chat/completions"),
+        ("/api/v4", "/v1/chat/completions", "/api/v4/chat/completions"),
+        ("/v1/account/anthropic", "/v1/messages", "/v1/account/anthropic/v1/messages"),
     ],
 )
 def test_the_upstream_may_have_a_path(start, provider, base, path, target):

@@ -1,6 +1,8 @@
 import asyncio
+import re
 
 import pytest
+from chats import module
 from langchain.agents import create_agent
 from langchain_core.language_models import GenericFakeChatModel
 from langchain_core.messages import AIMessage, HumanMessage
@@ -74,3 +76,49 @@ def test_bad_options_are_refused_at_once():
         SubmaxMiddleware(ratio=20)
     with pytest.raises(TypeError, match="rate"):
         SubmaxMiddleware(rate=0.2)
+
+
+@tool
+def read(path: str):
+    """Read a file."""
+    return module(int(path))
+
+
+def reading(count, content=""):
+    return [
+        AIMessage(content, tool_calls=[{"id": f"c{n}", "name": "read", "args": {"path": str(n)}}])
+        for n in range(count)
+    ]
+
+
+def test_the_model_gets_back_what_the_window_cut():
+    def replies():
+        yield from reading(8)
+        (identifier,) = re.findall(r"submax_expand id (\d+)", model.prompts[-1][2].text)
+        yield AIMessage("", tool_calls=[{"id": "e", "name": "submax_expand", "args": {"id": identifier}}])
+        yield "Done."
+
+    model = Scripted(messages=replies())
+    agent = create_agent(model, [read], middleware=[SubmaxMiddleware(window=3000, dedupe=True)])
+    state = agent.invoke({"messages": [HumanMessage(QUESTION)]})
+    assert model.prompts[-1][-1].text == state["messages"][2].text == module(0)
+    assert all(sum(count(message.text) for message in prompt) < 3000 for prompt in model.prompts)
+
+
+def test_old_arguments_are_cut_wherever_a_message_holds_them():
+    arguments = {"path": "0", "note": module(99, 200)}
+    block = {"type": "tool_use", "id": "w", "name": "read", "input": arguments}
+    first = AIMessage([block], tool_calls=[{"id": "w", "name": "read", "args": arguments}])
+    model = Scripted(messages=iter([first, *reading(5), "Done."]))
+    create_agent(model, [read], middleware=[SubmaxMiddleware(window=4500)]).invoke({"messages": [QUESTION]})
+    sent = model.prompts[-1][1]
+    assert sent.content[0]["input"] == sent.tool_calls[0]["args"] != arguments
+
+
+def test_signed_thinking_keeps_its_history():
+    thinking = [{"type": "thinking", "thinking": "Hm.", "signature": "c2ln"}]
+    model = Scripted(messages=iter([*reading(6, thinking), "Done."]))
+    agent = create_agent(model, [read], middleware=[SubmaxMiddleware(window=3000)])
+    with pytest.warns(UserWarning, match="signed thinking"):
+        state = agent.invoke({"messages": [HumanMessage(QUESTION)]})
+    assert model.prompts[-1] == state["messages"][:-1]

@@ -18,7 +18,8 @@ ID_DESCRIPTION = "The id that the cut names."
 QUERY_DESCRIPTION = "What you are looking for. Leave it empty for the whole text."
 QUERY_TOKENS = 2000
 """The most that an expansion with a query gives back."""
-_ID_DIGITS = 8
+_ID_DIGITS = 9
+"""Decimal digits take half the tokens of hexadecimal ones."""
 
 Api = Literal["completions", "responses", "anthropic", "gemini", "bedrock", "ollama"]
 
@@ -54,7 +55,7 @@ def is_expand(name: str) -> bool:
 
 def cut_id(text: str) -> str:
     """It depends on the text alone, so it survives a change to other messages, and needs no store."""
-    return digest(text)[:_ID_DIGITS]
+    return str(int(digest(text), 16))[-_ID_DIGITS:]
 
 
 def way_back(text: str, offered: bool) -> str:
@@ -63,10 +64,10 @@ def way_back(text: str, offered: bool) -> str:
 
 
 def asked(call: ToolCall) -> tuple[str, str]:
-    """The id and the query of a call. A model may write an id of digits alone as a number."""
+    """The id and the query of a call. A model may write an id as a number."""
     identifier, query = (call.arguments.get(name) or "" for name in ("id", "query"))
     last_word = str(identifier).strip().rpartition(" ")[2]
-    return last_word.lower().zfill(_ID_DIGITS), query.strip() if isinstance(query, str) else json.dumps(query)
+    return last_word.zfill(_ID_DIGITS), query.strip() if isinstance(query, str) else json.dumps(query)
 
 
 class Originals:

@@ -9,11 +9,7 @@ from collections.abc import Callable
 from submax.chat.cache import Memo, digest
 from submax.chat.dedupe import ShownLines
 from submax.chat.entries import Entry, Text
-from submax.chat.history import ends
 from submax.chat.window import Window
-
-_TASK_CHARACTERS, _TURN_CHARACTERS = 1200, 600
-_QUERY_TURNS = 3
 
 _Changes = tuple[tuple[int, Text, bool], ...]
 """For each entry that a step changed: its index, its new text, and whether it is past changing again."""
@@ -33,10 +29,8 @@ class Prompt:
         self._open: dict[Entry, int] = {}
         """The entries that a step may change, with their indices."""
         self._settled: list[Entry] = []
-        """Results that can be referred to, and that no step will change."""
-        self._shown = ShownLines()
-        self._asked: list[str] = []
-        """The user's first and latest words."""
+        """Entries that can be referred to, and that no step will change."""
+        self._shown = self._lines_of([])
 
     def add(self, entry: Entry) -> None:
         entry.turn = self.turn
@@ -48,7 +42,7 @@ class Prompt:
     def bind(self) -> None:
         """Nothing so far may change any more."""
         self.bound = self.bound or bool(self._open)
-        self._settled += (entry for entry in self._open if entry.role == "results")
+        self._settled += self._open
         self._open.clear()
         self._state = digest(self._state, "bound")
 
@@ -64,7 +58,7 @@ class Prompt:
                 entry.shown = text
                 if spent:
                     del self._open[entry]
-            self._shown = ShownLines([*self._settled, *(e for e in self._open if e.role == "results")])
+            self._shown = self._lines_of([*self._settled, *self._open])
         self.turn += 1
         return first
 
@@ -72,19 +66,20 @@ class Prompt:
         about = (
             f"{entry.role} {entry.turn} {entry.result} {entry.open} {entry.expansion} {entry.alone.tokens}"
         )
-        call = entry.call.signature() if entry.call and entry.role == "results" else ""
+        call = entry.call.signature() if entry.call else ""
         alone = "" if entry.alone is entry.original else entry.alone.text
         self._state = digest(self._state, about, call, entry.original.text, alone)
         if entry.open:
             self._open[entry] = len(self.entries)
-        if entry.role == "user" and entry.original.text.strip():
-            self._asked[1:] = [ends(entry.original.text, _TASK_CHARACTERS)]
-        elif entry.role == "results" and self._dedupe:
-            if entry.open:
-                entry.shown = self._memo(lambda: self._deduped(entry, self._shown), "dedupe", self._state)
-            else:
+        if self._dedupe and entry.slot:
+            if not entry.open:
                 self._settled.append(entry)
+            elif entry.role == "results":
+                entry.shown = self._memo(lambda: self._deduped(entry, self._shown), "dedupe", self._state)
             self._shown.add(entry, entry.shown.text)
+
+    def _lines_of(self, entries: list[Entry]) -> ShownLines:
+        return ShownLines(lambda text: self._count(text).tokens, entries)
 
     def _deduped(self, entry: Entry, shown: ShownLines) -> Text:
         if not self._dedupe or entry.role != "results" or entry.expansion:
@@ -94,25 +89,14 @@ class Prompt:
         return deduped if deduped.tokens < entry.alone.tokens else entry.alone
 
     def _step(self, window: Window) -> _Changes:
-        """The latest turns get their references anew, as what they pointed at may now be cut."""
+        """Entries that stay whole get their references anew, as what they pointed at may now be cut."""
         fixed = self.tokens - sum(entry.shown.tokens for entry in self._open)
-        older, spent = window.step(list(self._open), fixed, self.turn, self._queries())
-        shown, changes = ShownLines(self._settled), []
+        older, spent = window.step(self.entries, list(self._open), fixed, self.turn)
+        shown, changes = self._lines_of(self._settled), []
         for entry, index in self._open.items():
-            text = older.get(entry) or self._deduped(entry, shown)
+            text = older.get(entry, entry.alone)
+            text = self._deduped(entry, shown) if text is entry.alone else text
             changes.append((index, text, entry in spent))
-            if entry.role == "results" and entry not in spent:
+            if entry not in spent:
                 shown.add(entry, text.text)
         return tuple(changes)
-
-    def _queries(self) -> list[str]:
-        """The task, and what the model has said and done in its latest turns."""
-        latest: list[str] = []
-        for entry in reversed(self.entries):
-            if entry.turn <= self.turn - _QUERY_TURNS:
-                break
-            if entry.role == "model":
-                latest.append(entry.original.text)
-            elif entry.role == "arguments" and entry.call:
-                latest.append(entry.call.words())
-        return [*self._asked, *(ends(text, _TURN_CHARACTERS) for text in latest if text.strip())]

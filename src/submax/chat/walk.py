@@ -8,18 +8,18 @@ from typing import NamedTuple, TypeVar
 from submax.chat.blocks import Block, compress_block
 from submax.chat.cache import Cache, Memo
 from submax.chat.calls import ToolCall
-from submax.chat.entries import Entry, Role, Text
+from submax.chat.entries import Entry, Role, Text, bulky_values
 from submax.chat.expand import QUERY_TOKENS, Originals, asked, is_expand
 from submax.chat.history import History
 from submax.chat.nodes import Node
-from submax.chat.parts import Called, FixedText, ModelText, Part, Returned, Slot, Unknown, UserText
+from submax.chat.parts import Called, FixedText, ModelText, Part, Returned, Slot, Unknown, UserText, data_slot
 from submax.chat.policy import Policy
 from submax.chat.prompt import Prompt
 from submax.chat.purpose import gives_instructions
 from submax.chat.readers import read_all
 from submax.chat.request import Request
 from submax.chat.tags import SEPARATOR, written
-from submax.chat.window import Window, bulky_strings
+from submax.chat.window import Window
 from submax.compressor import Compressor
 
 T = TypeVar("T")
@@ -90,7 +90,7 @@ class Walk:
     def _add_call(self, called: Called) -> None:
         self._history.note(called)
         call, text = called.call, self._count(called.arguments.text)
-        bulky = [node.text for node in bulky_strings(Node(call.arguments))]
+        bulky = [data_slot(node).text for node in bulky_values(Node(call.arguments))]
         self._originals.add(*bulky)
         may_change = bool(bulky) and not called.signed and not self._policy.exempts(call)
         self.prompt.add(Entry("arguments", text, text, called.arguments, call, open=may_change))

@@ -1,7 +1,7 @@
 """An MCP server with two tools: the way back to what was cut, and reading a large file for a question."""
 
-import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -35,7 +35,10 @@ def mcp_server(compressor: submax.Compressor, folders: Sequence[Path]) -> MCPSer
         budget: Annotated[int, Field(description="The most tokens to return.", gt=0)] = DEFAULT_BUDGET,
     ) -> str:
         try:
-            return compressor.compress(submax.read(_inside(roots, path)).text, query, budget=budget).text
+            document = submax.read(_inside(roots, path))
+            remarks = "".join(f"\n[{warning}]" for warning in document.warnings)
+            room = max(budget - compressor.count(remarks), 1)
+            return compressor.compress(document.text, query, budget=room).text + remarks
         except submax.SubmaxError as error:
             raise ToolError(str(error)) from error
 
@@ -54,8 +57,8 @@ def mcp_server(compressor: submax.Compressor, folders: Sequence[Path]) -> MCPSer
 
 def _inside(roots: list[Path], path: str) -> Path:
     """The file, with every link followed. The error is the same whether or not a file outside exists."""
-    if "\0" not in path:
-        real = Path(os.path.realpath(roots[0] / path))
-        if any(map(real.is_relative_to, roots)) and os.path.isfile(real) and not real.is_symlink():  # noqa: PTH113
+    with suppress(OSError, RuntimeError, ValueError):  # no such file, a loop of links, or no valid path
+        real = (roots[0] / path).resolve(strict=True)
+        if any(map(real.is_relative_to, roots)) and real.is_file():
             return real
     raise ToolError(f"{path!r:.200} is not a file under {', '.join(map(str, roots))}")

@@ -17,16 +17,17 @@ _GRACE_SECONDS = 30
 
 def serve(compressor: Compressor, settings: Settings) -> None:
     """Serve until interrupted. The first request is answered only once the models have loaded."""
+    server = web_server(compressor, settings)
     with listen(settings) as listener:
         compressor.warm_up()  # compiling holds the GIL, so in a request it would slow every open stream
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
-        url = f"http://{host}:{listener.getsockname()[1]}"
+        url = f"{'https' if settings.tls_cert else 'http'}://{host}:{listener.getsockname()[1]}"
         print(f"submax: serving at {url} (open it for the playground)", file=sys.stderr, flush=True)
         if settings.upstream:
             role = "shadow proxy" if settings.shadow else "proxy"
-            advice = f"set base_url to {url}/v1 (OpenAI) or {url} (Anthropic)"
+            advice = f"set base_url to {url}/v1 (OpenAI) or {url} (others)"
             print(f"submax: {role} for {settings.upstream}: {advice}", file=sys.stderr, flush=True)
-        web_server(compressor, settings).run([listener])
+        server.run([listener])
 
 
 def listen(settings: Settings) -> socket.socket:
@@ -53,5 +54,11 @@ def web_server(compressor: Compressor, settings: Settings) -> uvicorn.Server:
         date_header=False,
         timeout_keep_alive=_IDLE_SECONDS,
         timeout_graceful_shutdown=_GRACE_SECONDS,
+        ssl_certfile=settings.tls_cert,
+        ssl_keyfile=settings.tls_key,
     )
+    try:
+        config.load()
+    except OSError as error:
+        raise InputError(f"cannot use --tls-cert and --tls-key ({error.strerror}): give PEM files") from error
     return uvicorn.Server(config)

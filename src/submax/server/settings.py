@@ -21,6 +21,9 @@ class Settings:
     host: str = "127.0.0.1"
     port: int = 8765
     token: str | None = field(default=None, repr=False)
+    tls_cert: str | None = None
+    tls_key: str | None = None
+    """None if the key is in the certificate's file."""
     allowed_hosts: tuple[str, ...] = ()
     allowed_origins: tuple[str, ...] = ()
     upstream: str | None = None
@@ -42,6 +45,8 @@ class Settings:
             raise InputError(
                 "give --upstream as a URL such as https://api.openai.com, with no query or password"
             )
+        if self.tls_key and not self.tls_cert:
+            raise InputError("--tls-key needs its certificate: also give --tls-cert")
         if (self.shadow or self.drop_thinking) and not self.upstream:
             raise InputError("--shadow and --drop-thinking are for a proxy: also give --upstream")
 

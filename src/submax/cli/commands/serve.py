@@ -22,6 +22,8 @@ def run(arguments: argparse.Namespace) -> int:
         host=arguments.host,
         port=arguments.port,
         token=os.environ.get(TOKEN_VARIABLE) or None,
+        tls_cert=arguments.tls_cert,
+        tls_key=arguments.tls_key,
         allowed_hosts=tuple(arguments.allow_host),
         allowed_origins=tuple(origin.removesuffix("/") for origin in arguments.allow_origin),
         upstream=arguments.upstream,
@@ -58,6 +60,8 @@ def _add_access_flags(parser: argparse.ArgumentParser) -> None:
         help=f"the address (default: %(default)s); any but loopback needs ${TOKEN_VARIABLE}",
     )
     add("--port", type=int, default=Settings.port, help="0 picks a free one (default: %(default)s)")
+    add("--tls-cert", metavar="FILE", help="serve HTTPS with this certificate, in PEM")
+    add("--tls-key", metavar="FILE", help="its private key, if that is in a file of its own")
     for flag, name, meaning in (
         ("--allow-host", "NAME", "a name by which clients reach this server"),
         ("--allow-origin", "URL", "a site whose pages may call this server"),
