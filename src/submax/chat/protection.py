@@ -1,13 +1,16 @@
 """What must stay of a block. By default that is all but what is known to be running prose or a log."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 
 from submax.chat.calls import ToolCall
 from submax.chat.policy import Policy, covers
 from submax.chat.purpose import gives_instructions, names_file, reads_file, searches
 from submax.formats.contents import Stretch, row_of, stretches
 from submax.formats.kinds import Content
+from submax.formats.paragraphs import LEAST
 from submax.options import Every
 from submax.result import Span
 
@@ -32,7 +35,7 @@ def what_stays(bodies: list[str], call: ToolCall | None, policy: Policy) -> list
     keep: list[Every | Span] = [] if Content.CODE in cuttable else [Every.CODE]
     if cuttable >= set(Content):
         return keep
-    known = [list(stretches(body, row_of(body))) for body in bodies]
+    known = _known(bodies)
     if Content.RECORDS in cuttable:
         return keep + [
             Span(at, *s[:2]) for at, parts in enumerate(known) for s in parts if s.content not in cuttable
@@ -65,6 +68,19 @@ def _cuttable(call: ToolCall | None, text: str, policy: Policy) -> set[Content]:
     if Content.RECORDS not in widened and searches(call):
         cuttable.remove(Content.LOG)
     return cuttable
+
+
+def _known(bodies: list[str]) -> list[list[Stretch]]:
+    """The known parts of each body. Bodies that are too short to tell by themselves are judged together."""
+    known = [list(stretches(body, row_of(body))) if len(body) >= LEAST else [] for body in bodies]
+    short = [at for at, body in enumerate(bodies) if len(body) < LEAST]
+    text = "\n\n".join(bodies[at] for at in short)
+    starts = [0, *accumulate(len(bodies[at]) + 2 for at in short)]
+    for start, end, content in stretches(text, row_of(text)) if text else ():
+        for k in range(bisect_right(starts, start) - 1, bisect_left(starts, end)):
+            span = max(start - starts[k], 0), min(end - starts[k], len(bodies[short[k]]))
+            known[short[k]].append(Stretch(*span, content))
+    return known
 
 
 def _around(parts: list[Stretch], size: int) -> Iterator[tuple[int, int]]:
