@@ -18,7 +18,7 @@ from submax.core.text.tokens import BUILT_IN, Tokenizer, counter
 from submax.options import Keep, Kind, Mode, Solver, Weights, as_patterns, check_choice, check_size
 from submax.prepared import Prepared, checked_request
 from submax.result import Result
-from submax.support.parallel import count_workers
+from submax.support.parallel import Workers, count_workers
 
 T = TypeVar("T")
 
@@ -161,9 +161,7 @@ class Compressor:
         """
         check_size(ratio, budget)
         compress = partial(self.compress, ratio=ratio, budget=budget, keep=as_patterns(keep), kind=kind)
-        return stream(
-            compress, pair(contexts, queries), count_workers(workers, self._settings), self._settings
-        )
+        return stream(compress, pair(contexts, queries), workers_for(self._settings, workers))
 
     def prepare(self, context: Context, *, kind: Kind | None = None) -> Prepared:
         """Split and encode a context now, to compress it for many queries."""
@@ -182,6 +180,20 @@ class Compressor:
         if kind is not None:
             check_choice("kind", kind, Kind)
         return pipeline.Job(self._config, join(as_documents(context)), kind)
+
+
+def has_own_model(settings: Settings) -> bool:
+    return settings["encoder"] is not None or settings["reranker"] is not None
+
+
+def workers_for(settings: Settings, asked: int | None) -> Workers:
+    """A user's own model fills the cores or the GPU by itself, so by default it gets one worker.
+
+    Threads do where a transformer releases the GIL for most of a call, or a user's object may not pickle.
+    """
+    own = has_own_model(settings)
+    in_processes = isinstance(settings["tokenizer"], str) and settings["mode"] != "best" and not own
+    return Workers(1 if own and asked is None else count_workers(asked), in_processes)
 
 
 def _anchored(value: T | str | Path) -> T | str:

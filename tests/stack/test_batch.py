@@ -145,6 +145,40 @@ def test_the_input_is_never_overwritten(source, target, link, capsys):
     assert source.read_bytes() == before
 
 
+@pytest.mark.parametrize("form", ["jsonl", "parquet"])
+def test_only_an_earlier_output_is_replaced(tmp_path, make_rows, save, capsys, form):
+    write = save if form == "jsonl" else lambda path, rows: pq.write_table(pa.Table.from_pylist(rows), path)
+    source, target = tmp_path / f"a.{form}", tmp_path / f"b.{form}"
+    write(source, make_rows(2))
+    labelled = [row | added(row["context"], None) | {"label": 1} for row in make_rows(1)]
+    for make in (lambda: target.write_bytes(b"\xff\xfeprecious!"), lambda: write(target, labelled)):
+        make()
+        precious = target.read_bytes()
+        assert batch(source, target) == 1
+        assert "--overwrite" in capsys.readouterr().err
+        assert target.read_bytes() == precious
+    assert batch(source, target, "--overwrite", "--output-column", "short") == 0
+    assert batch(source, target) == 0
+
+
+def test_a_file_that_appears_during_the_run_is_not_replaced(source, target, interrupt):
+    assert interrupt(lambda: target.write_text('{"context": "precious"}'), source, target) == 1
+    assert "precious" in target.read_text()
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o400])
+def test_others_can_read_no_more_than_they_could(source, target, interrupt, mode):
+    source.chmod(mode)
+    folder, modes = target.with_name("out.jsonl.unfinished"), []
+    assert interrupt(lambda: modes.append(folder.stat().st_mode & 0o777), source, target) == 0
+    assert modes == [0o700]
+    assert target.stat().st_mode & 0o777 & ~mode == 0o200 & ~mode
+    target.chmod(0o600)
+    source.chmod(0o644)
+    assert batch(source, target) == 0
+    assert target.stat().st_mode & 0o777 == 0o600
+
+
 @pytest.mark.parametrize(
     ("names", "message"),
     [

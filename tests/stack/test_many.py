@@ -1,5 +1,6 @@
 import asyncio
 import itertools
+import operator
 import os
 import pickle
 import subprocess
@@ -41,8 +42,18 @@ def test_results_are_those_of_compress_in_order(rows, no_head_start):
 
 def test_a_long_job_moves_to_processes_that_end_with_it(no_head_start):
     chunks = ([n] for n in range(40))
-    pids = list(parallel.spread(lambda _: os.getpid(), chunks, 2, submax.Compressor().settings))
+    pids = list(parallel.spread(lambda _: os.getpid(), chunks, parallel.Workers(2, True)))
     assert pids[0] == os.getpid() != pids[-1]
+    with pytest.raises(ProcessLookupError):
+        os.kill(pids[-1], 0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_forked_workers_work_from_the_first_row_and_end_with_the_job():
+    with parallel.forked(operator.call, parallel.Workers(2, True)) as run:
+        pids = list(run([os.getpid] for _ in range(40)))
+    assert len(pids) == 40
+    assert os.getpid() not in pids
     with pytest.raises(ProcessLookupError):
         os.kill(pids[-1], 0)
 
@@ -52,9 +63,7 @@ def test_a_killed_worker_is_one_clear_error(no_head_start):
     chunks = ([n] for n in range(40))
     with pytest.raises(submax.SubmaxError, match="worker was killed"):
         list(
-            parallel.spread(
-                lambda _: os.getpid() == parent or os._exit(1), chunks, 2, submax.Compressor().settings
-            )
+            parallel.spread(lambda _: os.getpid() == parent or os._exit(1), chunks, parallel.Workers(2, True))
         )
 
 

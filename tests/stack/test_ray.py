@@ -9,9 +9,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from ray._private import services
+from ray._private.node import Node
 from ray.cluster_utils import Cluster
 
-from submax.batch.cluster import private_ray
+from submax.batch.private_ray import private_ray
 from submax.cli import main
 
 FLAGS = ("--ratio", "0.2")
@@ -27,7 +29,14 @@ def token():
 
 
 @pytest.fixture
-def cluster():
+def cluster(monkeypatch):
+    def refuse(*_, **__):
+        pytest.fail("Ray's API server would have started, and asked the clouds' metadata services")
+
+    monkeypatch.setattr(services, "start_api_server", refuse)
+    monkeypatch.setattr(
+        services, "node_ip_address_from_perspective", lambda *_: pytest.fail("not on loopback")
+    )
     with private_ray():
         cluster = Cluster()
         try:
@@ -52,11 +61,24 @@ def busy_workers(node):
     return [int(pid) for pid in children if re.match(b"ray::Map", Path(f"/proc/{pid}/cmdline").read_bytes())]
 
 
+def test_a_private_ray_leaves_no_trace():
+    def traces():
+        return Node.start_api_server, os.environ.get("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER")
+
+    before = traces()
+    with private_ray():
+        assert services.get_node_ip_address() == "127.0.0.1"
+        assert traces()[0] is not before[0]
+    assert traces() == before
+
+
 def test_two_nodes_give_the_local_rows_though_a_worker_and_then_its_node_die(
     cluster, tmp_path, make_rows, save, start_batch
 ):
     source = save(tmp_path / "in.jsonl", [*make_rows(4000), {"context": 7}])
     [second] = cluster.worker_nodes
+    assert cluster.address.startswith("127.0.0.1:")
+    assert "dashboard" not in cluster.head_node.all_processes
     run = start_batch(source, tmp_path / "ray.jsonl", *FLAGS, "--ray", cluster.address)
     run.wait_for_rows(1)
     first_worker = wait_for(run, lambda: busy_workers(second))[0]
@@ -93,3 +115,16 @@ def test_an_address_with_no_cluster_fails_at_once(tmp_path, make_rows, save, cap
         address = f"127.0.0.1:{closed.getsockname()[1]}"
         assert main(["batch", str(source), str(tmp_path / "out.jsonl"), "--ray", address]) == 1
     assert f"no Ray cluster answers at {address}" in capsys.readouterr().err
+
+
+def test_a_client_address_is_refused_before_any_connection(tmp_path, make_rows, save, capsys):
+    source = save(tmp_path / "in.jsonl", make_rows(1))
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"ray://127.0.0.1:{server.getsockname()[1]}"
+        assert main(["batch", str(source), str(tmp_path / "out.jsonl"), "--ray", address]) == 1
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+    [line] = capsys.readouterr().err.splitlines()
+    assert "--ray auto" in line
+    assert list(tmp_path.iterdir()) == [source]

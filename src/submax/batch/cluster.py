@@ -1,36 +1,44 @@
 """The row function on Ray Data. Only this machine reads and writes files, so nodes need share no disk."""
 
 import logging
-import os
 import pickle
 import socket
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import chain, islice
 from typing import Any
-from unittest.mock import patch
 
 import submax
 from submax.batch.rows import Job, Outcome
-from submax.batch.run import Chunks
+from submax.batch.run import Chunks, Run
+from submax.compressor import has_own_model
 from submax.errors import InputError, SubmaxError, needs_extra
-from submax.support.parallel import has_own_model
 
 with needs_extra("ray"):
     import pyarrow as pa  # type: ignore[import-untyped]
     import ray
     from ray.data.block import BlockMetadata
 
+    from submax.batch.private_ray import private_ray
+
 _CHUNKS_PER_TASK = 8
 _PATIENCE = 5
 """Seconds to wait for a cluster's first answer."""
 
 
-def on_ray(address: str, workers: int | None, job: Job, chunks: Chunks) -> Generator[Outcome, None, None]:
-    """An empty address starts a Ray on this machine, for this run alone.
+def on_ray(address: str, workers: int | None, job: Job) -> AbstractContextManager[Run]:
+    """An empty address starts a Ray on this machine, for this run alone."""
+    if "://" in address:
+        raise InputError(
+            f"Ray Data does not work through Ray Client ({address}): run this on a node of the cluster, "
+            "with `--ray auto`"
+        )
+    return nullcontext(partial(_run, address, workers, job))
 
-    The work is tasks and not actors: the tasks of a lost node move to the others, where its actors
+
+def _run(address: str, workers: int | None, job: Job, chunks: Chunks) -> Generator[Outcome, None, None]:
+    """The work is tasks and not actors, as the tasks of a lost node move to the others, where its actors
     would wait for room. Ray reuses its worker processes, and each loads the model once.
     """
     try:
@@ -61,7 +69,7 @@ def _connect(address: str) -> None:
     host, _, port = address.rpartition(":")
     try:
         if port.isdigit():  # Ray retries for minutes. One try that does not tells us first whether to ask.
-            socket.create_connection((host.split("//")[-1].strip("[]"), int(port)), _PATIENCE).close()
+            socket.create_connection((host.strip("[]"), int(port)), _PATIENCE).close()
         with nullcontext() if address else private_ray():
             ray.init(address or "local", logging_level=logging.ERROR, log_to_driver=False)
     except Exception as error:  # Ray raises nothing narrower
@@ -79,22 +87,6 @@ def _connect(address: str) -> None:
 def _cause(error: Exception) -> str:
     """The last line of a message, which for Ray is often a whole traceback."""
     return str(error).strip().rpartition("\n")[2]
-
-
-@contextmanager
-def private_ray() -> Iterator[None]:
-    """A Ray that starts in this block stays on loopback, and reports to nobody.
-
-    Even with usage statistics off, Ray's API server asks the clouds' metadata services where it is
-    running, and has no switch for that. Nothing here needs that server, so it is not started.
-    """
-    loopback = "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"  # despite its name, it holds on every system
-    with (
-        patch.dict(os.environ, {"RAY_USAGE_STATS_ENABLED": "0", loopback: "0"}),
-        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),  # the same, as already read
-        patch("ray._private.node.Node.start_api_server"),
-    ):
-        yield
 
 
 class _Parcels(ray.data.Datasource):

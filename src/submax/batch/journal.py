@@ -51,7 +51,7 @@ class Journal:
 def journal_for(target: Path, fingerprint: str) -> Iterator[Journal]:
     """The journal of this run. If the block ends well, its draft becomes `target` and the folder goes."""
     folder = target.with_name(f"{target.name}.unfinished")
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(0o700, exist_ok=True)  # it holds the rows' text
     lock, record, draft = folder / "lock", folder / "journal", folder / "draft"
     try:
         held = filelock.FileLock(lock).acquire(blocking=False)

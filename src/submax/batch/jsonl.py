@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from submax import InputError
-from submax.batch.rows import Columns, Outcome, Row
+from submax.batch.rows import Columns, Outcome, Row, ends_as_output
 from submax.batch.tables import Survey
 
 
@@ -16,10 +16,23 @@ class JsonLines:
     path: Path
     columns: Columns
 
+    @staticmethod
+    def is_output(path: Path) -> bool:
+        try:
+            records = (_parse(line) for _, line in _lines(path))
+            return all(isinstance(record, dict) and ends_as_output(list(record)) for record in records)
+        except InputError:
+            return False
+
     def survey(self) -> Survey:
+        """Once the columns to read are found, only a line that may have an added column is parsed."""
         rows, names, fault = 0, dict[str, None](), ""
-        for number, line in self._lines():
+        needed = set(self.columns.read)
+        clashes = {json.dumps(self.columns.output, ensure_ascii=escaped)[:-1] for escaped in (True, False)}
+        for number, line in _lines(self.path):
             rows += 1
+            if needed <= names.keys() and not any(clash in line for clash in clashes):
+                continue
             if isinstance(record := _parse(line), str):
                 fault = fault or f"line {number} is {record}"
             else:
@@ -32,7 +45,7 @@ class JsonLines:
 
     def rows(self) -> Iterator[Row]:
         context, query, _ = self.columns
-        for number, line in self._lines():
+        for number, line in _lines(self.path):
             if isinstance(record := _parse(line), str):
                 legible = line.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
                 yield Row(number, legible, None, record)
@@ -42,23 +55,24 @@ class JsonLines:
     def write(self, outcomes: Iterator[Outcome], target: Path) -> None:
         # A lone surrogate can only be inside a string, where its backslash form is its JSON escape.
         with target.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
-            for (_, line), outcome in zip(self._lines(), outcomes, strict=True):
+            for (_, line), outcome in zip(_lines(self.path), outcomes, strict=True):
                 if outcome.error and (isinstance(record := _parse(line), str) or not record):
                     file.write(f"{outcome.cells}\n")
                 else:
                     file.write(f"{line[:-1]}, {outcome.cells[1:]}\n")
 
-    def _lines(self) -> Iterator[tuple[int, str]]:
-        """Each line that is not blank, with its number. Files that were joined have a BOM at each join."""
-        with self.path.open("rb") as start:
-            encoding = json.detect_encoding(start.read(4))
-        try:
-            with self.path.open(encoding=encoding, errors="surrogateescape") as file:
-                for number, line in enumerate(file, 1):
-                    if line := line.strip("\ufeff \t\n"):
-                        yield number, line
-        except UnicodeDecodeError as error:
-            raise InputError(f"{self.path} is not text: save it as JSON Lines in UTF-8") from error
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, with its number. Files that were joined have a BOM at each join."""
+    with path.open("rb") as start:
+        encoding = json.detect_encoding(start.read(4))
+    try:
+        with path.open(buffering=2**20, encoding=encoding, errors="surrogateescape") as file:
+            for number, line in enumerate(file, 1):
+                if line := line.strip("\ufeff \t\n"):
+                    yield number, line
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not text: save it as JSON Lines in UTF-8") from error
 
 
 def _parse(line: str) -> dict[str, Any] | str:

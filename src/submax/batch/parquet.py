@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
 
-from submax.batch.rows import Columns, Outcome, Row
+from submax.batch.rows import Columns, Outcome, Row, ends_as_output
 from submax.batch.tables import Survey
 from submax.errors import InputError, needs_extra
 
@@ -25,6 +25,13 @@ _BATCH_ROWS = 2048
 class Parquet:
     path: Path
     columns: Columns
+
+    @staticmethod
+    def is_output(path: Path) -> bool:
+        try:
+            return ends_as_output(pq.read_schema(path).names)
+        except pa.ArrowException:
+            return False
 
     def survey(self) -> Survey:
         with self._open() as file:

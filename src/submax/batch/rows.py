@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from submax import Compressor, InputError, ModelError, Result
-from submax.context import as_documents
-from submax.core.text.source import join
 from submax.options import Kind, Rule
 
 SUFFIXES = ("", "_tokens", "_original_tokens", "_spans", "_warnings", "_error")
@@ -25,6 +23,12 @@ class Columns(NamedTuple):
     @property
     def added(self) -> list[str]:
         return [self.output + suffix for suffix in SUFFIXES]
+
+
+def ends_as_output(names: list[str]) -> bool:
+    """Whether these columns end in those that a run adds, under any --output-column."""
+    last = names[-len(SUFFIXES) :]
+    return bool(last) and last == Columns("", None, last[0]).added
 
 
 class Row(NamedTuple):
@@ -69,7 +73,7 @@ class Job:
             raise
         except Exception as problem:
             error = " ".join((str(problem) if isinstance(problem, InputError) else repr(problem)).split())
-            return self._outcome(row, _original(row.context), None, None, None, [], error=error)
+            return self._outcome(row, self._original(row.context), None, None, None, [], error=error)
         spans = [span._asdict() for span in result.spans]
         return self._outcome(row, result.text, result.tokens, result.original_tokens, spans, result.warnings)
 
@@ -95,9 +99,8 @@ class Job:
         cells = dict(zip(self.columns.added, (*values, error or None), strict=True))
         return Outcome(row.number, error, json.dumps(cells, ensure_ascii=False))
 
-
-def _original(context: Any) -> str | None:
-    """The uncompressed text of a bad row, if it has one."""
-    with suppress(InputError):
-        return context if isinstance(context, str) else join(as_documents(context)).text
-    return None
+    def _original(self, context: Any) -> str | None:
+        """The uncompressed text of a bad row, if it has one."""
+        with suppress(InputError):
+            return context if isinstance(context, str) else self.compressor.compress(context, ratio=1).text
+        return None

@@ -1,28 +1,28 @@
 """One run from the input file to the output file."""
 
-import sys
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from tqdm import tqdm
-
 from submax import InputError
 from submax.batch.fingerprint import fingerprint, stamp
 from submax.batch.journal import Journal, journal_for
+from submax.batch.output import Output
 from submax.batch.rows import Job, Outcome, Row, characters
 from submax.batch.tables import Table, check_columns, open_table
-from submax.support.parallel import chunked, count_workers, spread
-from submax.support.progress import progress
+from submax.compressor import workers_for
+from submax.support.parallel import chunked, forked
+from submax.support.progress import progress, say
 
 Chunks = Callable[[], Iterator[list[Row]]]
 """Reads the rows that remain. It pickles, so another process on this machine may call it."""
-Runner = Callable[[Job, Chunks], Generator[Outcome, None, None]]
-"""Runs the job on each row, somewhere, and gives the outcomes in order."""
+Run = Callable[[Chunks], Generator[Outcome, None, None]]
+"""Runs a job on each row, somewhere, and gives the outcomes in order."""
+Runner = Callable[[Job], AbstractContextManager[Run]]
 
 
 class Summary(NamedTuple):
@@ -30,26 +30,31 @@ class Summary(NamedTuple):
     bad_rows: int
 
 
-def on_cores(workers: int | None, job: Job, chunks: Chunks) -> Generator[Outcome, None, None]:
-    settings = job.compressor.settings
-    return spread(job, chunks(), count_workers(workers, settings), settings)
+@contextmanager
+def on_cores(workers: int | None, job: Job) -> Iterator[Run]:
+    with forked(job, workers_for(job.compressor.settings, workers)) as run:
+        yield lambda chunks: run(chunks())
 
 
-def run_batch(source: Path, target: Path, job: Job, runner: Runner) -> Summary:
-    """Compress each row of `source` into `target`. Progress and bad rows go to standard error."""
-    table = open_table(source, target, job.columns)
+def run_batch(source: Path, output: Output, job: Job, runner: Runner) -> Summary:
+    """Compress each row of `source` into `output`. Progress and bad rows go to standard error."""
+    table = open_table(source, output.path, job.columns)
+    output.check()
     before = stamp(source)
     survey = table.survey()
     check_columns(source, survey, job.columns)
     job.compressor.warm_up()  # so that a model downloads and compiles here, and not in every worker
-    with journal_for(target.resolve(), fingerprint(source, job)) as journal:
-        bad_rows = _fill(journal, survey.rows, lambda done: runner(job, partial(_chunks, table, done)))
+    # Workers start first, or they would inherit the journal's lock.
+    with runner(job) as run, journal_for(output.path.resolve(), fingerprint(source, job)) as journal:
+        bad_rows = _fill(journal, survey.rows, lambda done: run(partial(_chunks, table, done)))
         try:
             table.write(journal.outcomes(), journal.draft)
         finally:
             if stamp(source) != before:
                 journal.clear()
                 raise InputError(f"{source} changed during the run: run again once it is complete")
+        output.check()
+        output.restrict(journal.draft, source)
     return Summary(survey.rows, bad_rows)
 
 
@@ -62,9 +67,9 @@ def _fill(journal: Journal, rows: int, start: Callable[[int], Generator[Outcome,
     was_bad = Counter(_report(outcome) for outcome in journal.outcomes())
     done = was_bad.total()
     if journal.restarted:
-        _say("the input, settings or version changed since the unfinished run, so this one starts again")
+        say("the input, settings or version changed since the unfinished run, so this one starts again")
     elif done:
-        _say(f"resuming after {done:,} of {rows:,} rows")
+        say(f"resuming after {done:,} of {rows:,} rows")
     if done < rows:
         with closing(start(done)) as outcomes, progress("compressing", rows, "rows") as bar:
             bar.n = bar.last_print_n = bar.initial = done
@@ -77,9 +82,5 @@ def _fill(journal: Journal, rows: int, start: Callable[[int], Generator[Outcome,
 
 def _report(outcome: Outcome) -> bool:
     if outcome.error:
-        _say(f"row {outcome.number}: {outcome.error}")
+        say(f"row {outcome.number}: {outcome.error}")
     return bool(outcome.error)
-
-
-def _say(message: str) -> None:
-    tqdm.write(f"submax: {message}", sys.stderr)

@@ -13,11 +13,17 @@ _FORMATS = {".jsonl": "JSON Lines", ".ndjson": "JSON Lines", ".json": "JSON Line
 class Survey(NamedTuple):
     rows: int
     names: list[str]
-    """Every column that any row has."""
+    """The rows' columns. Those that the run reads or adds are among them if any row has them."""
 
 
 class Table(Protocol):
     """An input file. It pickles, and each method streams through it."""
+
+    def __init__(self, path: Path, columns: Columns) -> None: ...
+
+    @staticmethod
+    def is_output(path: Path) -> bool:
+        """Whether each row of a file ends in the columns that a run adds."""
 
     def survey(self) -> Survey: ...
 
@@ -28,17 +34,21 @@ class Table(Protocol):
 
 
 def open_table(source: Path, target: Path, columns: Columns) -> Table:
-    form = _check_paths(source, target)
-    if form == "Parquet":
+    _check_paths(source, target)
+    return table_class(source)(source.resolve(), columns)
+
+
+def table_class(path: Path) -> type[Table]:
+    if _FORMATS[path.suffix.lower()] == "Parquet":
         from submax.batch.parquet import Parquet
 
-        return Parquet(source.resolve(), columns)
+        return Parquet
     from submax.batch.jsonl import JsonLines
 
-    return JsonLines(source.resolve(), columns)
+    return JsonLines
 
 
-def _check_paths(source: Path, target: Path) -> str:
+def _check_paths(source: Path, target: Path) -> None:
     if not source.is_file():
         raise InputError(f"{source} is not a file: check the path")
     if (form := _FORMATS.get(source.suffix.lower())) is None:
@@ -51,7 +61,6 @@ def _check_paths(source: Path, target: Path) -> str:
         raise InputError(f"{target} is not a file: give the output another name")
     if target.exists() and target.samefile(source):
         raise InputError(f"{target} is the input: give the output another name")
-    return form
 
 
 def check_columns(source: Path, survey: Survey, columns: Columns) -> None:

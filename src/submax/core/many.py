@@ -7,16 +7,13 @@ from dataclasses import replace
 from functools import partial
 from itertools import repeat, zip_longest
 from types import EllipsisType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from submax.context import Context, as_documents
 from submax.document import Document
 from submax.errors import InputError, SubmaxError
 from submax.result import Decision, Result
-from submax.support.parallel import chunked, spread
-
-if TYPE_CHECKING:
-    from submax.compressor import Settings
+from submax.support.parallel import Workers, chunked, spread
 
 Compress = Callable[[list[Document], str | None], Result]
 Queries = str | Iterable[str | None] | None
@@ -45,9 +42,7 @@ def _call(context: Context | EllipsisType, query: str | EllipsisType | None) -> 
         return error
 
 
-def stream(
-    compress: Compress, calls: Iterator[_Call | InputError], workers: int, settings: "Settings"
-) -> Iterator[Result]:
+def stream(compress: Compress, calls: Iterator[_Call | InputError], workers: Workers) -> Iterator[Result]:
     """Metadata never travels, as it may not pickle. Nor do the arrays behind `explain`, which are large."""
     sent: deque[_Call] = deque()
 
@@ -58,7 +53,7 @@ def stream(
         bare = [d if d.metadata is None else replace(d, metadata=None) for d in call.documents]
         return _Call(bare, call.query)
 
-    outcomes = spread(partial(_attempt, compress), chunked(map(send, calls), _size), workers, settings)
+    outcomes = spread(partial(_attempt, compress), chunked(map(send, calls), _size), workers)
     with closing(outcomes):
         for position, outcome in enumerate(outcomes):
             if isinstance(outcome, SubmaxError):

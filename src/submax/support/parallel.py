@@ -1,24 +1,25 @@
 """A function over a stream of rows: on every core, in order, and in bounded memory.
 
 On short rows much of a call is Python, so threads gain little and the work needs processes. But a
-process takes seconds to start. So a job begins on threads, and moves once it has proved long.
+process takes seconds to start. So a job begins on threads, and moves once it has proved long. A
+program that owns its process can do better, and fork it.
 """
 
+import gc
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from numbers import Integral
-from typing import TYPE_CHECKING, TypeVar
+from typing import NamedTuple, TypeVar
 
 from submax.errors import InputError, SubmaxError
-
-if TYPE_CHECKING:
-    from submax.compressor import Settings
 
 Row = TypeVar("Row")
 Out = TypeVar("Out")
@@ -30,19 +31,20 @@ _CHUNK_CHARACTERS = 200_000
 _CHUNKS_PER_WORKER = 3
 
 
-def count_workers(workers: int | None, settings: "Settings") -> int:
-    """By default one for each core, but a user's own model fills the cores or the GPU by itself."""
-    from loky import cpu_count  # type: ignore[import-untyped]
-
-    if workers is None:
-        return 1 if has_own_model(settings) else int(cpu_count())
-    if isinstance(workers, bool) or not (isinstance(workers, Integral) and workers > 0):
-        raise InputError(f"workers must be a whole number above 0, not {workers!r}")
-    return workers
+class Workers(NamedTuple):
+    number: int
+    may_be_processes: bool
 
 
-def has_own_model(settings: "Settings") -> bool:
-    return settings["encoder"] is not None or settings["reranker"] is not None
+def count_workers(asked: int | None) -> int:
+    """By default one for each core."""
+    if asked is None:
+        from loky import cpu_count  # type: ignore[import-untyped]
+
+        return int(cpu_count())
+    if isinstance(asked, bool) or not (isinstance(asked, Integral) and asked > 0):
+        raise InputError(f"workers must be a whole number above 0, not {asked!r}")
+    return asked
 
 
 def chunked(rows: Iterable[Row], size: Callable[[Row], int]) -> Iterator[list[Row]]:
@@ -59,29 +61,38 @@ def chunked(rows: Iterable[Row], size: Callable[[Row], int]) -> Iterator[list[Ro
 
 
 def spread(
-    function: Callable[[Row], Out], chunks: Iterable[list[Row]], workers: int, settings: "Settings"
+    function: Callable[[Row], Out], chunks: Iterable[list[Row]], workers: Workers
 ) -> Generator[Out, None, None]:
-    """`function` of each row, where `function` compresses with `settings`."""
-    if workers == 1:
+    """`function` of each row."""
+    if workers.number == 1:
         yield from (function(row) for chunk in chunks for row in chunk)
         return
-    pending: deque[Future[list[Out]]] = deque()
     with ExitStack() as cleanup:
-        pool = _Pool(workers, _suits_processes(settings), cleanup)
-        for chunk in chunks:
-            pending.append(pool.executor.submit(_apply, function, chunk))
-            if len(pending) >= pool.room:
-                yield from pool.wait(pending.popleft())
-        pool.may_move = False
-        while pending:
-            yield from pool.wait(pending.popleft())
+        yield from _Pool(ThreadPoolExecutor(workers.number, "submax"), workers, cleanup).map(function, chunks)
 
 
-def _suits_processes(settings: "Settings") -> bool:
-    """A user's objects may not pickle, and a transformer releases the GIL for most of its call."""
-    return (
-        isinstance(settings["tokenizer"], str) and settings["mode"] != "best" and not has_own_model(settings)
-    )
+@contextmanager
+def forked(
+    function: Callable[[Row], Out], workers: Workers
+) -> Iterator[Callable[[Iterable[list[Row]]], Generator[Out, None, None]]]:
+    """`spread` on copies of this process, which start at once and share all that it has loaded.
+
+    They are made on entry, when no other thread may be at work. Only Linux can fork safely.
+    """
+    if workers.number == 1 or not workers.may_be_processes or sys.platform != "linux":
+        yield partial(spread, function, workers=workers)
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"  # a copy would wait for threads that it does not have
+    with ExitStack() as cleanup:
+        copies = ProcessPoolExecutor(workers.number, get_context("fork"), _serve, (os.getpid(),))
+        pool = _Pool(copies, Workers(workers.number, may_be_processes=False), cleanup)
+        gc.freeze()  # or each copy's collector would touch, and so duplicate, every object
+        copies.submit(int)  # the first call forks them all
+        gc.unfreeze()
+        yield partial(pool.map, function)
 
 
 def _apply(function: Callable[[Row], Out], chunk: list[Row]) -> list[Out]:
@@ -89,26 +100,36 @@ def _apply(function: Callable[[Row], Out], chunk: list[Row]) -> list[Out]:
 
 
 class _Pool:
-    """Threads, until they have cost the caller `HEAD_START` seconds more than processes would have."""
+    """An executor, until it has cost the caller `HEAD_START` seconds more than processes would have."""
 
-    def __init__(self, workers: int, may_move: bool, cleanup: ExitStack) -> None:
-        self._workers, self.may_move, self._cleanup = workers, may_move, cleanup
+    def __init__(self, executor: Executor, workers: Workers, cleanup: ExitStack) -> None:
+        self._executor, self._cleanup = executor, cleanup
+        self._workers, self._may_move = workers
         self._waited: float | None = None
-        self.executor: Executor = ThreadPoolExecutor(workers, "submax")
-        cleanup.callback(self.executor.shutdown, cancel_futures=True)
+        cleanup.callback(executor.shutdown, cancel_futures=True)
         cleanup.push(_explain_loss)
 
-    @property
-    def room(self) -> int:
-        """How many chunks may be under way. Few before a move, as what the threads hold stays with them."""
-        return (min(self._workers, 2) if self.may_move else self._workers) * _CHUNKS_PER_WORKER
+    def map(self, function: Callable[[Row], Out], chunks: Iterable[list[Row]]) -> Generator[Out, None, None]:
+        pending: deque[Future[list[Out]]] = deque()
+        for chunk in chunks:
+            pending.append(self._executor.submit(_apply, function, chunk))
+            if len(pending) >= self._room:
+                yield from self._wait(pending.popleft())
+        self._may_move = False
+        while pending:
+            yield from self._wait(pending.popleft())
 
-    def wait(self, future: "Future[list[Out]]") -> list[Out]:
+    @property
+    def _room(self) -> int:
+        """How many chunks may be under way. Few before a move, as what the threads hold stays with them."""
+        return (min(self._workers, 2) if self._may_move else self._workers) * _CHUNKS_PER_WORKER
+
+    def _wait(self, future: "Future[list[Out]]") -> list[Out]:
         start = time.monotonic()
         results = future.result()
         # The first wait is for models and compiled code, which says nothing of the job's length.
         self._waited = 0 if self._waited is None else self._waited + time.monotonic() - start
-        if self.may_move and self._waited * (1 - 1 / self._workers) >= HEAD_START:
+        if self._may_move and self._waited * (1 - 1 / self._workers) >= HEAD_START:
             self._move()
         return results
 
@@ -123,7 +144,7 @@ class _Pool:
             env={"OMP_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"},
         )
         self._cleanup.callback(processes.shutdown, kill_workers=True)
-        self.executor, self.may_move = processes, False
+        self._executor, self._may_move = processes, False
 
 
 def _explain_loss(kind: object, error: BaseException | None, traceback: object) -> None:

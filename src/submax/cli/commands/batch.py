@@ -19,6 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "target", type=Path, metavar="OUT", help="the same rows and format, with added columns"
     )
     parser.add_argument(
+        "--overwrite", action="store_true", help="replace OUT even if it is not an earlier output"
+    )
+    parser.add_argument(
         "--context-column", default="context", metavar="NAME", help="the text to compress (default: context)"
     )
     query = parser.add_mutually_exclusive_group()
@@ -42,6 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from submax.batch.output import Output
     from submax.batch.rows import Columns, Job
     from submax.batch.run import Runner, on_cores, run_batch
     from submax.options import as_patterns
@@ -61,8 +65,9 @@ def run(arguments: argparse.Namespace) -> int:
         as_patterns(arguments.keep),
         arguments.kind,
     )
+    output = Output(arguments.target, arguments.overwrite)
     try:
-        rows, bad_rows = run_batch(arguments.source, arguments.target, job, runner)
+        rows, bad_rows = run_batch(arguments.source, output, job, runner)
     except OSError as error:
         raise InputError(
             f"{' '.join(str(error).split())}: put that right, and run again to resume"
