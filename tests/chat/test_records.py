@@ -118,6 +118,8 @@ def test_one_shell_tool_reads_files_searches_and_runs_programs():
     log = "\n".join(f"2024-05-01 10:00:{k % 60:02} INFO served page {k}" for k in range(900))
     assert through(log, "bash", {"command": "cat app.log"}) == log
     assert through(log, "bash", {"command": "docker logs web | grep served"}) == log
+    matches = "\n".join(f"logs/app.log:{k}:{line}" for k, line in enumerate(log.splitlines()))
+    assert through(matches, "search") == matches
     assert len(through(log, "bash", {"command": "python serve.py | tail -n 900"})) < len(log) / 2
 
 

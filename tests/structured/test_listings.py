@@ -45,6 +45,7 @@ LISTINGS = {
     + "".join(f"\tmodified:   src/{name}.py\n" for name in NAMES[:40])
     + "\nUntracked files:\n"
     + "".join(f"\tsrc/{name}.py\n" for name in NAMES[40:]),
+    "ls": "\n".join(NAMES),
     "git status -s": "".join(f" M src/{name}.py\n" for name in NAMES),
     "git log --oneline": "".join(
         f"{sha[:9]} Tidy {name}. It is late.\n" for sha, name in zip(HASHES, NAMES, strict=True)

@@ -90,5 +90,13 @@ def test_the_verdict_and_the_failure_asked_about_outlast_other_failures():
     assert result.warnings == ("part of the run's failures did not fit the budget",)
 
 
+def test_a_prompt_keeps_its_own_words_around_a_run():
+    prompt = f"Answer in French, and briefly.\n\n{output_of('go')}\nQuestion: What should I do now?"
+    text = compress(prompt, budget=160, mode="fast").text
+    assert all(
+        part in text for part in ["Answer in French", "FAIL: TestLedgerLists", "What should I do now?"]
+    )
+
+
 def test_a_test_that_passed_is_found_by_its_name():
     assert "TestTariffSplits (" in compress(output_of("go"), "TestTariffSplits", budget=200).text

@@ -64,13 +64,22 @@ def _parser(package: str, function: str) -> "Parser":
 
 def _parse(source: bytes, language: str) -> "Node | None":
     """A parse stops at its first error, as recovering from many takes a hundred times as long."""
+    reached = 0
+
+    def should_stop(offset: int, has_error: bool) -> bool:
+        nonlocal reached
+        reached = offset
+        return has_error
+
     for grammar in _GRAMMARS[language]:
         with suppress(ModuleNotFoundError, ValueError):
             tree = _parser(*grammar).parse(
-                lambda at, _: source[at : at + _CHUNK], progress_callback=lambda _, has_error: has_error
+                lambda at, _: source[at : at + _CHUNK], progress_callback=should_stop
             )
             if not tree.root_node.has_error:
                 return tree.root_node
+        if reached > max(_CHUNK, 0.99 * len(source)):  # the grammar was right, and the file is cut off
+            break
     return None
 
 

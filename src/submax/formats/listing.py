@@ -11,6 +11,7 @@ from submax.formats.lines import loosen, nest_by_depth, read_lines
 from submax.formats.samples import Sample
 
 _NAME = r"[\w.@+~/\\-]"
+_BARE = r"[a-z_][a-zA-Z\d_.+-]{0,60}+"
 _ENTRY = re.compile(
     rf"""
       [-dl][-rwxsStT]{{9}} | [│|\ \xa0]*+[├└|`][─-]{{2}}\                     # ls -l, tree
@@ -19,10 +20,13 @@ _ENTRY = re.compile(
             | [\d.]++[KMG]?\t )?                                              # or a size,
       (?={_NAME}*(?:[/\\]|\w\.[a-z])) {_NAME}++                               # a path,
       (?: :?$ | \ ->\  | \ ++\|\ ++\d | (?:(?:\s\s++|\t){_NAME}++)++$ )       # and perhaps others
+    | {_BARE}$ | {_BARE}(?:(?:\s\s++|\t){_BARE}){{2,}}+$                     # names alone
     """,
     re.VERBOSE,
 )
-_CLUE = re.compile(r"\n[^\n]{0,80}?(?:[/\\─]|\w\.[a-z]|rw[-x]|(?<=\n)[0-9a-f]{7})")
+_CLUE = re.compile(
+    r"[/\\─.\n](?:(?<=\.)[a-z]|(?<=\n)(?:[-d]rw|[0-9a-f]{7}|[a-z]\S*+(?:\n|\t|  ))|(?<![.\n]))"
+)
 _CLUE_SAMPLE = 600
 _GIT_STATUS = re.compile(r"^(?:On branch|HEAD detached) ", re.MULTILINE)
 _BRANCH = re.compile(r"[│|\s]*+(?:[├└|`][─-]{2} )?")

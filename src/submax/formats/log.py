@@ -39,7 +39,8 @@ _FILE_HEADING = re.compile(r"\s*+\S*[./]\w+\r?\n\d+[:-](?!\d)")
 # What one of the first lines of a log has. Most prose is turned away for the lack of it.
 _CLUE = re.compile(r"(?:\s*+.*+\n){0,2}?\s*+[^:/\[=─\n]{0,64}+[:/\[=─]|.{0,48}?[A-Z]{4}|[-dt]")
 _MESSAGES = re.compile(
-    rf"""^(?: (?:{MESSAGE}) .*+ (?:\n|\Z)
+    rf"""^(?: (?![^\s:.]*+\.[^\s:]*+(?<=[a-z]):\S|\d++:\d{{4}}-)   # no match of a search
+        (?:{MESSAGE}) .*+ (?:\n|\Z)
         (?: (?: \s++(?:at\ \S|\.\.\.\ \d) | [ ]++File\ ".*+(?:\n\ {{4}}.*+)*+ | Traceback\ \( | Caused\ by:
               | [\w.$]+(?:Error|Exception)\b ) .*+ (?:\n|\Z) )*+ )++""",
     re.VERBOSE | re.MULTILINE,

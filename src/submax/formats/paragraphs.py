@@ -1,10 +1,15 @@
 """The stretches of a text that are surely running prose: paragraphs of sentences, and no list in disguise."""
 
 import re
-import string
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+
+import numpy as np
+
+from submax.core.jit import Bools, Chars, IntRows, kernel, step
+from submax.core.text.alphabet import CLOSER, DIGIT, LETTER, LOWER, SPACE, STOP, UPPER, WIDE_STOP, code_points
+from submax.core.text.reader import has
 
 Span = tuple[int, int]
 
@@ -16,8 +21,8 @@ Less may be one field of a record.
 _SHORT, _LIST = 200, 4
 """Paragraphs shorter than the first may be a list's entries, if as many as the second are in a row."""
 _LONGEST_SENTENCE = 400
-_MOST = {b"0": 0.2, b"#": 0.08, b",": 0.06}
-"""The highest shares of a paragraph's characters that are digits, symbols and commas."""
+_MOST_DIGITS, _MOST_SYMBOLS, _MOST_COMMAS = 0.2, 0.08, 0.06
+"""As shares of a paragraph's characters."""
 
 _LINE = r"""
     (?! \ {4} | \ *+(?: [-*+•·▪‣]\  | [\#>\[] | \(?(?:\d{1,4}|[a-z])[.)]\  | \d++、  # an item, a heading
@@ -34,43 +39,23 @@ _NUMBERED = re.compile(r"\s*+(?:\S++ )?\S*\d")
 _WORD = re.compile(r"\w*0|\w{4,}")
 _DIGITS = re.compile(r"\d+")
 
-_SYMBOLS = "#$%&*+/;:@[]^_`~"
-_CLASSES = bytes.maketrans(
-    f"{string.ascii_uppercase}{string.ascii_lowercase}{string.digits}{_SYMBOLS}!\r".encode(),
-    b"A" * 26 + b"a" * 26 + b"0" * 10 + b"#" * len(_SYMBOLS) + b". ",
-)
+_SYMBOLS, _ID_MARKS = tuple(b"#$%&*+/;:@[]^_`~"), tuple(b"#-")
+_COMMA, _BLANK, _LINE_FEED = b", \n"
 
 
 def running_prose(text: str) -> Iterator[Span]:
-    classes = text.encode("ascii", "replace").translate(_CLASSES)
-    found = (
-        paragraph.span() for paragraph in _PARAGRAPH.finditer(text) if paragraph.end() > paragraph.start()
-    )
-    paragraphs = [span for span in found if _reads_as_prose(text, classes, *span)]
+    found = [span for paragraph in _PARAGRAPH.finditer(text) if (span := paragraph.span())[0] < span[1]]
+    verdicts = _judge(code_points(text), np.array(found, np.int32).reshape(-1, 2)).tolist()
+    paragraphs = [
+        (start, end)
+        for (start, end), is_prose in zip(found, verdicts, strict=True)
+        if is_prose and (end - start >= _SHORT or _ENDS_SENTENCE.match(text, end))
+    ]
     unlisted = [span for run in _adjoining(text, paragraphs) for span in _without_lists(text, run)]
     sections = [(run[0][0], run[-1][1]) for run in _adjoining(text, unlisted)]
     for chapter in _adjoining(text, [span for span in sections if span[1] - span[0] >= _SHORT], _HEADING):
         if sum(end - start for start, end in chapter) >= LEAST:
             yield from chapter
-
-
-def _reads_as_prose(text: str, classes: bytes, start: int, end: int) -> bool:
-    """`classes` has "A", "a", "0" and "#" for the capitals, small letters, digits and symbols of `text`."""
-    size, paragraph = end - start, classes[start:end]
-    stops = paragraph.count(b". ") + paragraph.count(b".\n") + bool(_ENDS_SENTENCE.match(text, end))
-    if stops * _LONGEST_SENTENCE < size:
-        stops += sum(text.count(stop, start, end) for stop in ("。", "।", "? "))
-    if stops * _LONGEST_SENTENCE < size or b"a   " in paragraph or b"0   " in paragraph:
-        return False
-    if size < _SHORT:
-        return bool(_ENDS_SENTENCE.match(text, end))
-    names = 2 * paragraph.count(b" Aa") > paragraph.count(b" ") + 4
-    entries = 2 * (paragraph.count(b"\nA") + paragraph.count(b"\n0")) > paragraph.count(b"\n") + 2
-    ids = (
-        stops > _LIST
-        and paragraph.count(b"A00") + paragraph.count(b"-000") + paragraph.count(b"#00") > 0.7 * stops
-    )
-    return not (names or entries or ids or any(paragraph.count(c) > most * size for c, most in _MOST.items()))
 
 
 def _adjoining(text: str, paragraphs: list[Span], between: re.Pattern[str] = _SPACE) -> Iterator[list[Span]]:
@@ -103,3 +88,47 @@ def _is_list(text: str, entries: list[Span]) -> bool:
         return True
     words = Counter(word for a, b in entries for word in set(_WORD.findall(_DIGITS.sub("0", text[a:b]))))
     return max(words.values(), default=0) > 0.7 * len(entries)
+
+
+@step
+def _is_mostly_words(text: Chars, start: int, end: int) -> bool:
+    """Whether digits, symbols and commas are as rare as in prose."""
+    digits = symbols = commas = 0
+    for at in range(start, end):
+        if not has(text, at, LOWER | SPACE):
+            digits += has(text, at, DIGIT)
+            symbols += text[at] in _SYMBOLS
+            commas += text[at] == _COMMA
+    size = end - start
+    return digits <= _MOST_DIGITS * size and symbols <= _MOST_SYMBOLS * size and commas <= _MOST_COMMAS * size
+
+
+@step
+def _is_sentences(text: Chars, start: int, end: int) -> bool:
+    """Whether sentences end often enough, and are no names, entries on lines, columns or a row of ids."""
+    stops, words, names, lines, entries, ids = int(has(text, end - 1, STOP | CLOSER)), 0, 0, 0, 0, 0
+    for at in range(start + 1, end - 2):
+        if has(text, at, SPACE):
+            words += 1
+            stops += has(text, at - 1, STOP)
+            names += has(text, at + 1, UPPER) and has(text, at + 2, LOWER)
+            lines += text[at] == _LINE_FEED
+            entries += text[at] == _LINE_FEED and has(text, at + 1, UPPER | DIGIT)
+            if text[at] == text[at + 1] == text[at + 2] == _BLANK and has(text, at - 1, LETTER):
+                return False
+        elif has(text, at, DIGIT | WIDE_STOP):
+            stops += has(text, at, WIDE_STOP)
+            ids += has(text, at + 1, DIGIT) and (has(text, at - 1, UPPER) or text[at - 1] in _ID_MARKS)
+    listed = 2 * names > words + 4 or 2 * entries > lines + 2 or (stops > _LIST and ids > 0.7 * stops)
+    return stops * _LONGEST_SENTENCE >= end - start and (end - start < _SHORT or not listed)
+
+
+@kernel
+def _judge(text: Chars, spans: IntRows) -> Bools:
+    """Which paragraphs read as prose. Shares mean little in a short one, which its neighbours decide."""
+    verdicts = np.empty(len(spans), np.bool_)
+    for row in range(len(spans)):
+        start, end = spans[row, 0], spans[row, 1]
+        wordy = end - start < _SHORT or _is_mostly_words(text, start, end)
+        verdicts[row] = wordy and _is_sentences(text, start, end)
+    return verdicts

@@ -9,7 +9,8 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, groupby, pairwise
+from functools import cache
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,11 +24,14 @@ from submax.formats.log import FEW, tell_repeats
 from submax.formats.samples import Sample, first_lines, is_sentence
 from submax.formats.statuses import Status, read_line
 
-VERDICT, FAILURE, DETAIL, PLACED, ROUTINE = 3.5, 2.0, 1.5, 0.1, -1.0
+OTHER, SOURCE, TITLE, PLACE, LOGGED, FAILURE, TALLY, WARNING, PASS, STEP, HEADING = Status
+
+_VERDICT_RANK, _FAILURE_RANK, _DETAIL_RANK, _PLACE_RANK, _ROUTINE_RANK = 3.5, 2.0, 1.5, 0.1, -1.0
 """Boosts. They also set the order in which what is pinned is taken, if not all of it fits."""
-EXPLAINED, REPEATED = 0.2, 0.4
-_ROUTINE = (Status.PASS, Status.STEP)
-_ALONE = (Status.TITLE, Status.WARNING, Status.HEADING, *_ROUTINE)
+_EXPLAINED, _REPEATED = 0.2, 0.4
+"""What a failure's rank gains if it has details, and loses if it repeats others."""
+_ROUTINE = (PASS, STEP)
+_ALONE = (TITLE, WARNING, HEADING, *_ROUTINE)
 _LONGEST_UNIT = 4
 """The most lines of a failure's details that are one unit."""
 _LAST_TALLIES = 10
@@ -47,8 +51,9 @@ _DIAGNOSIS = re.compile(
     r"|--> \S+:\d|\^\S*+ \w++ \("
 )
 _TALLY_ANYWHERE = re.compile(r"\n[\Wℹ]{0,8}+(?:\d++ (?:passing|passed|failing|failed)\b|pass \d)")
-_END, _LEAST_LINES, _LEAST_SIGNS, _OPENING_LINES = 1_200, 4, 4, 8
-_SIGNS = b"0123456789:=()[]_/"
+_END, _LEAST_LINES, _OPENING_LINES = 1_200, 4, 8
+_SIGNS, _LEAST_SIGNS = b"0123456789:=()[]_/", 0.04
+_CLUES = (b"\n ", b"PASS", b"FAIL", b" passed", b". ok\n", b"\nok ", b": error", b": warning")
 
 
 @dataclass(slots=True)
@@ -75,27 +80,38 @@ def is_run(sample: Sample) -> bool:
     if not (sample.has_lines and _ends_like_output(sample)):
         return False
     tail = [read_line(line) for line in sample.last_lines]
-    opening = (read_line(line) for line in first_lines(sample.head(), _OPENING_LINES))
-    if not any(status > Status.TITLE for status, _, _ in chain(tail, opening)):
+    if not (any(status is TALLY for status, _, _ in tail) or _lacks_only_verdict(sample, tail)):
         return False
     head = [read_line(line) for line in sample.first_lines]
-    texts = [text for _, _, text in head + tail]
-    reports = sum(status >= Status.FAILURE and status is not Status.TALLY for status, _, _ in head + tail)
-    unknown = (text for status, indent, text in head if status is Status.OTHER and not indent)
+    reports = sum(status >= FAILURE and status is not TALLY for status, _, _ in head + tail)
+    unknown = (text for status, indent, text in head if status is OTHER and not indent)
     sentences = sum(is_sentence(text) and text.count(" ") > 3 for text in unknown)
-    if not reports or sentences > max(reports, 3) or any(text.startswith(("```", "## ")) for text in texts):
+    is_markdown = any(text.startswith(("```", "## ")) for _, _, text in head + tail)
+    return reports > 0 and sentences <= max(reports, 3) and not is_markdown
+
+
+def _lacks_only_verdict(sample: Sample, tail: list[tuple[Status, int, str]]) -> bool:
+    """Compilers print no verdict, a run may be cut off, and some runners list the failures after it."""
+    opening = [read_line(line) for line in first_lines(sample.head(), _OPENING_LINES)]
+    if not any(status >= FAILURE for status, _, _ in tail + opening):
         return False
-    own = (bool(_TOOLS_OWN.search(text) or _DIAGNOSIS.match(text)) for text in texts)
-    if any(status is Status.TALLY for status, _, _ in tail) or sum(own) >= max(3, len(texts) // 10):
+    lines = [*map(read_line, sample.first_lines), *tail]
+    own = sum(
+        bool(_DIAGNOSIS.match(text) or (status and _TOOLS_OWN.search(text))) for status, _, text in lines
+    )
+    if own >= max(3, len(lines) // 10):
         return True
-    passes = sum(status is Status.PASS for status, _, _ in head)  # some runners list the failures last
+    passes = sum(status is PASS for status, _, _ in lines)
     return passes >= 3 and bool(_TALLY_ANYWHERE.search(sample.text, sample.start, sample.end))
 
 
 def _ends_like_output(sample: Sample) -> bool:
     """A quick look, which turns most prose away."""
     end = sample.text[max(sample.start, sample.end - _END) : sample.end].encode("ascii", "ignore")
-    return end.count(b"\n") >= _LEAST_LINES and len(end) - len(end.translate(None, _SIGNS)) >= _LEAST_SIGNS
+    if end.count(b"\n") < _LEAST_LINES:
+        return False
+    signs = len(end) - len(end.translate(None, _SIGNS))
+    return signs >= _LEAST_SIGNS * len(end) or any(clue in end for clue in _CLUES)
 
 
 def sketch_run(text: str, chars: Chars) -> Sketch:
@@ -106,11 +122,11 @@ def sketch_run(text: str, chars: Chars) -> Sketch:
     )
     statuses = np.array([unit.status for unit in units], np.uint8)
     blocks["parent"] = _parents(lines, units)
-    blocks["role"][statuses == Status.HEADING] = Role.LABEL.value
+    blocks["role"][statuses == HEADING] = Role.LABEL.value
     ranks, routine = np.array(_ranks(lines, units)), np.isin(statuses, _ROUTINE)
-    if (others := ~routine & (ranks == 0) & (statuses != Status.HEADING)).any():
+    if (others := ~routine & (ranks == 0) & (statuses != HEADING)).any():
         blocks[others] = tell_repeats(text, chars, blocks[others])  # the rare comes first, as in a log
-    blocks["repeat"][routine & (ranks == 0)], blocks["boost"][routine] = True, ROUTINE
+    blocks["repeat"][routine & (ranks == 0)], blocks["boost"][routine] = True, _ROUTINE_RANK
     blocks["pin"][ranks > 0], blocks["boost"][ranks > 0] = Pin.ALWAYS.value, ranks[ranks > 0]
     return Sketch(loosen(blocks, Gap.PROSE))
 
@@ -118,7 +134,7 @@ def sketch_run(text: str, chars: Chars) -> Sketch:
 def routine_spans(text: str) -> Iterator[tuple[int, int]]:
     """The passes, the progress and the warnings, with their headings."""
     lines = _read(text, code_points(text))
-    for is_routine, group in groupby(lines, lambda line: line.status >= Status.WARNING):
+    for is_routine, group in groupby(lines, lambda line: line.status >= WARNING):
         if is_routine:
             run = list(group)
             yield run[0].start, run[-1].end
@@ -126,12 +142,11 @@ def routine_spans(text: str) -> Iterator[tuple[int, int]]:
 
 def _read(text: str, chars: Chars) -> list[_Line]:
     """The lines that are not blank, each with the status that it has among its neighbours."""
-    found, lines, above = read_lines(text, chars), [], 0
-    for start, end in zip(found.starts.tolist(), found.ends.tolist(), strict=True):
-        lines.append(
-            _Line(*read_line(text[start:end]), start, end, start - above > 1 + (text[above] == "\r"))
-        )
-        above = end
+    starts, ends, _ = read_lines(text, chars)
+    breaks = starts[1:] - ends[:-1] - (chars[ends[:-1]] == ord("\r"))
+    read = cache(read_line)  # many lines of a run are equal
+    places = zip(starts.tolist(), ends.tolist(), [False, *(breaks > 1).tolist()], strict=True)
+    lines = [_Line(*read(text[start:end]), start, end, apart) for start, end, apart in places]
     _settle_tallies(lines)
     _settle_messages(lines)
     _join_continuations(lines)
@@ -140,40 +155,40 @@ def _read(text: str, chars: Chars) -> list[_Line]:
 
 
 def _settle_tallies(lines: list[_Line]) -> None:
-    for line in [line for line in lines if line.status is Status.TALLY][:-_LAST_TALLIES]:
-        line.status = Status.FAILURE if _HAS_FAILED.search(line.text) else Status.PASS
+    for line in [line for line in lines if line.status is TALLY][:-_LAST_TALLIES]:
+        line.status = FAILURE if _HAS_FAILED.search(line.text) else PASS
 
 
 def _settle_messages(lines: list[_Line]) -> None:
     for at, line in enumerate(lines):
-        if line.status is Status.LOGGED:
+        if line.status is LOGGED:
             near = lines[max(at - _NEAR, 0) : at + _NEAR]
-            line.status = Status.OTHER if Status.FAILURE in [n.status for n in near] else Status.STEP
+            line.status = OTHER if FAILURE in [n.status for n in near] else STEP
 
 
 def _join_continuations(lines: list[_Line]) -> None:
     """A warning takes the code and the notes below it, and a pass takes what is indented below it."""
     opener = None
     for at, line in enumerate(lines):
-        if opener and not line.apart and line.status <= Status.PLACE and line.status is not Status.TITLE:
+        if opener and not line.apart and line.status <= PLACE and line.status is not TITLE:
             above_caret = at + 1 < len(lines) and lines[at + 1].text.startswith("^")
-            quotes = line.status is Status.SOURCE or above_caret or _NOTE.match(line.text)
-            if line.indent > opener.indent or (opener.status is Status.WARNING and quotes):
+            quotes = line.status is SOURCE or above_caret or _NOTE.match(line.text)
+            if line.indent > opener.indent or (opener.status is WARNING and quotes):
                 line.status, line.goes_on = opener.status, True
                 continue
-        opener = line if line.status in (Status.WARNING, Status.PASS) else None
-        if line.status is Status.WARNING and line.text.startswith("^"):  # it is written below its code
+        opener = line if line.status in (WARNING, PASS) else None
+        if line.status is WARNING and line.text.startswith("^"):  # it is written below its code
             for above, below in pairwise(lines[max(at - 2, 0) : at + 1]):
-                if above.status is Status.OTHER and not below.apart:
-                    above.status, below.goes_on = Status.WARNING, True
+                if above.status is OTHER and not below.apart:
+                    above.status, below.goes_on = WARNING, True
 
 
 def _find_headings(lines: list[_Line]) -> None:
     for below, line in pairwise(reversed(lines)):
-        if below.status >= Status.WARNING and line.status is Status.OTHER and not below.apart:
-            introduces = below.status is Status.WARNING and line.text.endswith(":")
-            if introduces or (below.indent > line.indent and below.status is not Status.STEP):
-                line.status = Status.HEADING
+        if below.status >= WARNING and line.status is OTHER and not below.apart:
+            introduces = below.status is WARNING and line.text.endswith(":")
+            if introduces or (below.indent > line.indent and below.status is not STEP):
+                line.status = HEADING
 
 
 def _units(lines: list[_Line]) -> Iterator[_Unit]:
@@ -181,7 +196,7 @@ def _units(lines: list[_Line]) -> Iterator[_Unit]:
     first = 0
     for at, line in enumerate(lines[1:], 1):
         opener = lines[first]
-        plain = line.status <= Status.SOURCE and opener.status not in _ALONE
+        plain = line.status <= SOURCE and opener.status not in _ALONE
         if not (line.goes_on or (plain and not line.apart and at - first < _LONGEST_UNIT)):
             yield _Unit(first, at, opener.status)
             first = at
@@ -191,30 +206,30 @@ def _units(lines: list[_Line]) -> Iterator[_Unit]:
 def _parents(lines: list[_Line], units: list[_Unit]) -> list[int]:
     """A unit brings the one above it that is less indented, such as its file's name, or else its title."""
     firsts = [lines[unit.first] for unit in units]
-    depths = [-1 if line.status is Status.TITLE or line.text[:3] == "___" else line.indent for line in firsts]
-    return nest_by_depth(depths, [line.status not in (Status.WARNING, Status.SOURCE) for line in firsts])
+    depths = [-1 if line.status is TITLE or line.text[:3] == "___" else line.indent for line in firsts]
+    return nest_by_depth(depths, [line.status not in (WARNING, SOURCE) for line in firsts])
 
 
 def _ranks(lines: list[_Line], units: list[_Unit]) -> list[float]:
     """How early each unit is pinned. 0 for those that are not."""
     ranks: list[float] = []
-    for is_routine, group in groupby(units, lambda unit: unit.status >= Status.WARNING):
+    for is_routine, group in groupby(units, lambda unit: unit.status >= WARNING):
         stretch = list(group)
         ranks += [0.0] * len(stretch) if is_routine else _ranks_in_stretch(lines, stretch)
     seen: Counter[str] = Counter()
     for at, unit in enumerate(units):
-        if unit.status is Status.FAILURE:  # one that says more, or something new, comes first
+        if unit.status is FAILURE:  # one that says more, or something new, comes first
             seen[wording := _PARTICULAR.sub("", lines[unit.first].text)] += 1
-            ranks[at] += EXPLAINED * (unit.last - unit.first > 1) - REPEATED * (seen[wording] > FEW)
-    if units[-1].status is not Status.FAILURE:  # with no tally, the last word is the verdict
-        has_tally = any(unit.status is Status.TALLY for unit in units)
-        ranks[-1] = max(ranks[-1], DETAIL if has_tally else VERDICT)
+            ranks[at] += _EXPLAINED * (unit.last - unit.first > 1) - _REPEATED * (seen[wording] > FEW)
+    if units[-1].status is not FAILURE:  # with no tally, the last word is the verdict
+        has_tally = any(unit.status is TALLY for unit in units)
+        ranks[-1] = max(ranks[-1], _DETAIL_RANK if has_tally else _VERDICT_RANK)
     return ranks
 
 
 def _ranks_in_stretch(lines: list[_Line], units: list[_Unit]) -> list[float]:
     """Details rank by how near they are to a failure. The first location after one counts as next to it."""
-    failures = [at for at, unit in enumerate(units) if unit.status is Status.FAILURE]
+    failures = [at for at, unit in enumerate(units) if unit.status is FAILURE]
     ranks, seeks_location = [], False
     for at, unit in enumerate(units):
         following = bisect_left(failures, at)
@@ -224,8 +239,8 @@ def _ranks_in_stretch(lines: list[_Line], units: list[_Unit]) -> list[float]:
         seeks_location |= distance == 0
         if seeks_location and any(_LOCATION.search(line.text) for line in lines[unit.first : unit.last]):
             distance, seeks_location = min(distance, 1), False
-        if unit.status is Status.TALLY or distance == 0:
-            ranks.append(FAILURE if distance == 0 else VERDICT)
+        if unit.status is TALLY or distance == 0:
+            ranks.append(_FAILURE_RANK if distance == 0 else _VERDICT_RANK)
         else:
-            ranks.append(DETAIL / distance if distance > 0 else PLACED * (unit.status is Status.PLACE))
+            ranks.append(_DETAIL_RANK / distance if distance > 0 else _PLACE_RANK * (unit.status is PLACE))
     return ranks

@@ -80,13 +80,9 @@ def _add_written(
 ) -> Frame:
     """Add a document that may mix any kinds. Only one that is `alone` can be a whole prompt."""
     text = outline.text
-    if (
-        not kind
-        and text.count("\n", start, min(end, start + 2_000)) > 3
-        and add_tool_output(outline, start, end, parent)
-    ):
-        return NO_FRAME
     frame = find_frame(text, start, end) if alone and kind in (None, "tagged", "examples") else NO_FRAME
+    if not kind and add_tool_output(outline, start, end, parent):
+        return frame
     paged = text.startswith("[Page ", start)
     if kind in (None, "markdown", "tagged") and not paged and _has_closing_tag(text, start, end):
         written = kind or frame.spans or is_writing(text, start, end)

@@ -29,7 +29,8 @@ class Status(IntEnum):
 
 _LEVEL = "(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|FATAL|CRITICAL|SEVERE)"
 MESSAGE = rf"""
-      (?=[^\n]{{0,40}}?\d\d:?\d\d:?\d\d) [^\n|\t;"'{{(<]{{1,64}}? (?:\|\ )?        # a time and a level
+      (?=(?:[^\d\n]{{0,20}}+\d{{1,8}}+){{1,8}}?(?:(?<=\d{{6}})|:\d\d:\d))
+        [^\n|\t;"'{{(<]{{1,64}}? (?:\|\ )?                                     # a time and a level
         (?<=[\ \[]) (?: {_LEVEL}[\ \]:] | (?<=\[)[a-z]{{4,6}}\]\  | level=\w )
     | \[?{_LEVEL} (?: \] | :\S | :?\ ++\S++\ \S )                                 # a level first
     | (?:ts|time)=(?:"[^"\n]*+"|\S++)\ level=                                     # logfmt
@@ -49,8 +50,8 @@ _PATTERNS = {
           [✓✔√✅] | ok(?:\ ++\d|\s++\S++\s++(?:[\d.]++s|\()|$) | \[\ *+(?:OK|PASS)\ *+\]
         | (?:---\ |\[gw\d++\]\ (?:\[.{{4}}\]\ )?)?PASS(?:ED)?:?\ \ ?+[\w./] | Passed\ \S++\ \[
         | (?!{_FAILED}) (?: \S++\ [.s]++{_PERCENT}$ | \.{{3,}}+(?:{_PERCENT})?$       # a dot for each test
-            | (?=\S*(?:::|//|[Tt]est)|.*\ >\ )                                        # a mark after the name
-              .*[^:=\s]\ ++PASSED(?:{_PERCENT}|\ in\ [\d.]++s)?$
+            | (?=.*PASSED)(?=\S*?(?:::|//|[Tt]est)|.*\ >\ )                           # a mark after the name
+              .*PASSED(?<=\ PASSED)(?<![:=]\ PASSED)(?:{_PERCENT}|\ in\ [\d.]++s)?$
             | .*\.\.\ *+(?:ok|OK|Passed|passed)(?:\ ++[(\d].{{0,12}})?$ | \S++\ =\ [\d.]++\ s\ =\ \.$ )
     """,
     Status.STEP: r"""
@@ -65,16 +66,16 @@ _PATTERNS = {
         | (?:\S*[/-])?(?:cc|gcc|[cg]\+\+|clang(?:\+\+)?)\ (?:.*\ )?-[co]\             # a compiler's command
         | (?:CC|CXX|LD|AR)\ ++\S++$
     """,
-    Status.LOGGED: rf"(?!\[WARN|WARNING:\ |.{{0,64}}?\b(?:ERROR|FATAL|CRITICAL|SEVERE)\b)(?:{MESSAGE})",
+    Status.LOGGED: rf"(?={MESSAGE})(?!\[WARN|WARNING:\ |.{{0,64}}?\b(?:ERROR|FATAL|CRITICAL|SEVERE)\b)",
     Status.WARNING: rf"""
           {_ORIGIN} (?: \[WARN(?:ING)?\] | ⚠ | [CRW]\d{{3,4}}+:?\  | \^\S*+\ \w++\ \((?:warning|info|style)\)
             | (?:\w*Warning|warning|warn)(?:[:\[]|\ \ |\ [A-Z]++\d|\ deprecated) )
         | (?:---\ )?SKIP | [○↓]\  | \S++\ (?:SKIPPED|XFAIL)\b | .*\.\.\.\ (?:skipped|ignored)\b
     """,
     Status.TALLY: rf"""
-          (?!.*(?:Error|assert\b)) (?:                                                  # counts
-              [^\d\n]{{0,40}}+\d++%?\ (?:tests?\ )?{_RESULTS}\b(?!\ [a-hj-z]\w*+\ [a-z]++\ [a-z])
-            | \d++\ (?:tests?|examples?|runs?|specs?),\ \d | .{{0,60}}?\b(?:Failures|Failed):\ ++\d )
+          (?= [^\d\n]{{0,40}}+\d++%?\ (?:tests?\ )?{_RESULTS}\b(?!\ [a-hj-z]\w*+\ [a-z]++\ [a-z])
+            | \d++\ (?:tests?|examples?|runs?|specs?),\ \d | .*Fail(?:ures|ed):\ ++\d )
+          (?!.*(?:Error(?!s)|assert\b))                                               # counts
         | [\#ℹ]\ (?:tests|pass|fail)\ ++\d | Ran\ \d++\ tests?\b | \[\ ++PASSED\ ++\]\ \d
         | (?:OK|PASS|FAIL(?:ED)?)(?:\ \(.*\))?$                                       # verdicts
         | (?i:build|result:|compilation)\ (?i:succe|fail|pass) | Success:\ no\  | All\ (?:checks|tests)\b
@@ -86,8 +87,8 @@ _PATTERNS = {
         | {_ORIGIN} (?: (?:fatal\ )?error(?:[:\[]|\ \ |\ [A-Z]++\d|\ code\b) | ERR! | \*\*\*\  | Failure$
             | (?:[\w$]++\.)*+\w*(?:Error|Exception)(?::|\ \[|$)                       # an exception
             | [A-Z]{{1,4}}+\d{{3,4}}+:?\ (?=[^\d\s]) )                                # a linter's rule
-        | .*(?: [ *](?:FAIL(?:ED|URE)?|ERROR)\b | \*Failed | \ panicked\ at\  | undefined\ reference
-            | Segmentation\ fault )
+        | .*FAIL(?<=[ *]FAIL)(?:ED|URE)?\b | .*ERROR(?<=[ *]ERROR)\b | .*\*Failed   # anywhere in the line
+        | .*panicked\ at\  | .*undefined\ reference | .*Segmentation\ fault
     """,
     Status.TITLE: r"[=⎯─-]{3,}+\ [^=⎯─].*\ [=⎯─-]{3}",
     Status.PLACE: rf"(?=\S*\.[a-zA-Z])(?:{_PLACE})(?:\s|$)",

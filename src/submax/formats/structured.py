@@ -1,16 +1,19 @@
 """The way in to the kinds that machines write: find a text's row in the table, and outline it."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from submax.core.jit import Chars
 from submax.core.units.outline import Outline, Sketch
 from submax.core.units.pieces import Gap, is_unit
-from submax.formats.kinds import BY_ALIAS, BY_KIND, FROM_TOOLS, Format, recognise
+from submax.formats.kinds import BY_ALIAS, BY_KIND, FORMATS, FROM_TOOLS, Format, recognise
 from submax.formats.languages import guess_language
 from submax.options import Kind
 
 HUGE = 50_000
 """If every unit of a table or a program has more characters than this, its syntax is given up."""
+_FEW_LINES = 2_000
+"""Characters within which a tool's output has several lines."""
 
 
 def add_structured(
@@ -20,7 +23,25 @@ def add_structured(
 
     `language` is a fence's info word or a file name's extension. `code` and `lines` never fail.
     """
-    for row in _candidates(outline.text, start, end, kind, BY_ALIAS.get((language or "").lower())):
+    rows = _candidates(outline.text, start, end, kind, BY_ALIAS.get((language or "").lower()))
+    return _add_first(outline, start, end, parent, rows)
+
+
+def add_tool_output(outline: Outline, start: int, end: int, parent: int) -> bool:
+    """As `add_structured`, for the kinds that must be told before a text is read as writing."""
+    if outline.text.count("\n", start, min(end, start + _FEW_LINES)) < 4:
+        return False
+    found = next(recognise(outline.text, start, end, FROM_TOOLS), None)
+    if found is None:
+        return False
+    earlier = (row for row in FORMATS[: FORMATS.index(found)] if row not in FROM_TOOLS)
+    return _add_first(
+        outline, start, end, parent, chain(recognise(outline.text, start, end, earlier), [found])
+    )
+
+
+def _add_first(outline: Outline, start: int, end: int, parent: int, rows: Iterator[Format]) -> bool:
+    for row in rows:
         first = _with_indentation(outline.text, start)
         text, chars = outline.text[first:end], outline.chars[first:end]
         if not text.strip():
@@ -29,13 +50,6 @@ def add_structured(
             outline.attach(sketch, first, parent)
             return True
     return False
-
-
-def add_tool_output(outline: Outline, start: int, end: int, parent: int) -> bool:
-    """As `add_structured`, for the kinds that must be told before a text is read as writing."""
-    return any(recognise(outline.text, start, end, FROM_TOOLS)) and add_structured(
-        outline, start, end, parent
-    )
 
 
 def _candidates(text: str, start: int, end: int, kind: Kind | None, named: Format | None) -> Iterator[Format]:
