@@ -8,12 +8,13 @@ from submax.chat.cache import Outcome
 from submax.chat.calls import ToolCall
 from submax.chat.expand import way_back
 from submax.chat.folding import fold
-from submax.chat.notice import is_json, with_notice
+from submax.chat.notice import with_notice
 from submax.chat.policy import Policy
 from submax.chat.protection import what_stays
 from submax.chat.tags import Framed, tagged, untagged
 from submax.compressor import Compressor
 from submax.errors import BudgetError
+from submax.formats.json import parses
 from submax.options import Every
 from submax.prepared import Prepared
 from submax.result import Span
@@ -66,7 +67,7 @@ def _cut(block: Block, compressor: Compressor, policy: Policy) -> Outcome:
     if prepared.original_tokens <= policy.threshold:
         return whole
 
-    draft = _Work(block, framed, is_json(block.text), compressor, prepared, (*keep,)).fit(policy, tokens)
+    draft = _Work(block, framed, parses(block.text), compressor, prepared, (*keep,)).fit(policy, tokens)
     return Outcome(draft.text, tokens, draft.tokens) if draft and draft.tokens < tokens else whole
 
 

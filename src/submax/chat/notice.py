@@ -1,19 +1,14 @@
 """Telling the model that a tool's result was shortened, in a way that leaves JSON valid."""
 
-import json
 import re
 
 from submax.errors import InputError
+from submax.formats.json import parses
 
 NOTICE = "Shortened: parts of this result are left out where marked."
 
 _CUT_IN_STRING = re.compile(r'\[…[^"\]\\]*\]')
 _CUT_RECORDS = re.compile(r'"_+omitted(?:_\d+)?": \d+')
-
-
-def is_json(text: str) -> bool:
-    """Whether `text` is JSON or JSON Lines."""
-    return _parses(text) or all(map(_parses, re.split(r"\n\s*", text.strip())))
 
 
 def with_notice(text: str, in_json: bool, way_back: str) -> str:
@@ -24,14 +19,6 @@ def with_notice(text: str, in_json: bool, way_back: str) -> str:
     for marker, addition in ((_CUT_IN_STRING, f" [{notice}]"), (_CUT_RECORDS, f', "_notice": "{notice}"')):
         if found := marker.search(text):
             noted = text[: found.end()] + addition + text[found.end() :]
-            if is_json(noted):
+            if parses(noted):
                 return noted
     raise InputError("this JSON would no longer parse")
-
-
-def _parses(text: str) -> bool:
-    try:
-        json.loads(text.removeprefix("\ufeff"), parse_int=str)
-    except ValueError:
-        return False
-    return True

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from submax.chat.entries import Entry, bulky_values
 from submax.chat.expand import way_back
 from submax.chat.nodes import Node, Path, as_changes, changed
-from submax.chat.notice import is_json
 from submax.chat.parts import data_slot
+from submax.formats.json import parses
 
 _GAP = "[…]"
 _LEAST_CHARACTERS = 120
@@ -39,7 +39,7 @@ def with_cuts(entry: Entry, kept: Mapping[Path, Spans], offers_expand: bool) -> 
         if (excerpt := _excerpt(text, kept.get(path, []))) == text.strip():
             continue
         notice = f"Cut: {way_back(text if path else entry.full_text, offers_expand)}"
-        if not path and text.lstrip().startswith(("{", "[")) and is_json(text):
+        if not path and text.lstrip().startswith(("{", "[")) and parses(text):
             return _compact({"_notice": notice} | ({"_excerpt": excerpt} if excerpt else {}))
         cut = f"{excerpt}\n[{notice}]".lstrip("\n")
         if not path:

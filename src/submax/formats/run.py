@@ -82,7 +82,7 @@ def is_run(sample: Sample) -> bool:
     tail = [read_line(line) for line in sample.last_lines]
     if not (any(status is TALLY for status, _, _ in tail) or _lacks_only_verdict(sample, tail)):
         return False
-    head = [read_line(line) for line in sample.first_lines]
+    head = sample.once(_read_head)
     reports = sum(status >= FAILURE and status is not TALLY for status, _, _ in head + tail)
     unknown = (text for status, indent, text in head if status is OTHER and not indent)
     sentences = sum(is_sentence(text) and text.count(" ") > 3 for text in unknown)
@@ -95,7 +95,7 @@ def _lacks_only_verdict(sample: Sample, tail: list[tuple[Status, int, str]]) -> 
     opening = [read_line(line) for line in first_lines(sample.head(), _OPENING_LINES)]
     if not any(status >= FAILURE for status, _, _ in tail + opening):
         return False
-    lines = [*map(read_line, sample.first_lines), *tail]
+    lines = sample.once(_read_head) + tail
     own = sum(
         bool(_DIAGNOSIS.match(text) or (status and _TOOLS_OWN.search(text))) for status, _, text in lines
     )
@@ -103,6 +103,10 @@ def _lacks_only_verdict(sample: Sample, tail: list[tuple[Status, int, str]]) -> 
         return True
     passes = sum(status is PASS for status, _, _ in lines)
     return passes >= 3 and bool(_TALLY_ANYWHERE.search(sample.text, sample.start, sample.end))
+
+
+def _read_head(sample: Sample) -> list[tuple[Status, int, str]]:
+    return [read_line(line) for line in sample.first_lines]
 
 
 def _ends_like_output(sample: Sample) -> bool:

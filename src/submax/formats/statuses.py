@@ -97,7 +97,7 @@ _PATTERNS = {
 _STATUS = re.compile(
     "|".join(f"(?P<{status.name}>{pattern})" for status, pattern in _PATTERNS.items()), re.VERBOSE
 )
-_BY_NAME: dict[str | None, Status] = {None: Status.OTHER, **Status.__members__}
+_BY_NAME: dict[str | None, Status] = {None: Status.OTHER} | {status.name: status for status in Status}
 _PREFIX = re.compile(r"(?:\d{4}-\d\d-\d\dT[\d:.]++Z |#\d++ \d++\.\d++ )?(?:\[INFO\](?: |$))?")
 """What a CI service, Docker or Maven puts before each line."""
 _WIDTH = 300
