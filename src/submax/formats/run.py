@@ -79,6 +79,9 @@ def is_run(sample: Sample) -> bool:
     """Results with a verdict below them, or lines that only a test runner or a compiler prints."""
     if not (sample.has_lines and _ends_like_output(sample)):
         return False
+    edges = (*sample.first_lines[:1], *sample.last_lines[-_LEAST_LINES:])
+    if all(read_line(line)[0] is LOGGED for line in edges):  # a plain log
+        return False
     tail = [read_line(line) for line in sample.last_lines]
     if not (any(status is TALLY for status, _, _ in tail) or _lacks_only_verdict(sample, tail)):
         return False
