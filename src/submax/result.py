@@ -33,7 +33,7 @@ class KeptDocument:
         return tuple(map(Span, repeat(self.index), self._edges[::2], self._edges[1::2]))
 
 
-Reason = Literal["fits", "pinned", "selected", "needed", "cut", "repeat", "price", "budget"]
+Reason = Literal["fits", "pinned", "selected", "needed", "cut", "routine", "repeat", "price", "budget"]
 
 
 class Decision(NamedTuple):
@@ -68,6 +68,8 @@ class Result:
     inputs: tuple[Document, ...] = field(repr=False, compare=False)
     """The documents that spans point into. There are none if the input was only white space."""
     _explain: Callable[[], list[Decision]] = field(repr=False, compare=False)
+    query: str = field(default="", repr=False, compare=False)
+    """What the text was compressed for: the caller's query, or a question found in the text."""
 
     @property
     def spans(self) -> tuple[Span, ...]:

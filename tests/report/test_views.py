@@ -52,10 +52,29 @@ def test_each_unit_carries_its_reason_and_its_four_figures(handbook):
     for unit, why, row in zip(result.explain(), whys, rows, strict=False):
         gains = pytest.approx([unit.coverage, unit.diversity, unit.relevance, unit.price], rel=0.06)
         assert why.startswith("Kept" if unit.kept else "Dropped")
-        assert [float(x) for x in re.findall(r"· \w+ (\S+)", why)] == gains
+        assert [float(x) for x in re.findall(r"(?:earns|,|cost) (\d\S*?)(?= for|\.$)", why)] == gains
         mark, reason, tokens, *figures, text = row.split(maxsplit=7)
         assert (mark == "+", reason, int(tokens), text) == (unit.kept, unit.reason, unit.tokens, unit.text)
         assert list(map(float, figures)) == gains
+
+
+def test_the_dropped_end_of_a_cut_sentence_is_not_said_to_be_kept():
+    html = view(submax.compress("The ferry sails " + "on and " * 70 + "on.", "ferry", budget=20, mode="fast"))
+    assert re.findall(r'<(mark|del) [^>]*data-why="(\w+)', html) == [("mark", "Kept"), ("del", "Dropped")]
+
+
+def test_log_lines_that_differ_are_not_said_to_repeat():
+    log = "".join(f"2024-03-01 10:00:{n:02} INFO order {n} sent to depot {n * 7}\n" for n in range(60))
+    result = submax.compress(log, ratio=0.2, mode="fast")
+    reasons = {unit.reason for unit in result.explain()}
+    assert "routine" in reasons
+    assert "repeat" not in reasons
+
+
+@pytest.mark.parametrize("ratio", [0.2, 1])
+def test_the_view_names_its_question(handbook, ratio):
+    assert "Question: <bdi>Who &lt;b&gt;?</bdi>" in view(submax.compress(handbook, "Who <b>?", ratio=ratio))
+    assert "Question:" not in view(submax.compress(handbook, ratio=ratio))
 
 
 def test_a_view_that_stops_early_says_so(handbook):

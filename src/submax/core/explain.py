@@ -15,7 +15,7 @@ def explain_choices(source: Source, layout: Layout, task: Task, packing: Packing
     objective, pieces, offsets = task.objective, layout.pieces, layout.document_offsets
     rest = np.setdiff1d(np.arange(len(pieces), dtype=np.int32), packing.order)
     gains = itemise(objective, np.concatenate((packing.order, rest)), len(packing.order))
-    reasons = _reasons(task, packing, cut, overpriced=gains.sum(axis=1) <= objective.prices)
+    reasons = _reasons(task, packing, cut, pieces["repeat"], overpriced=gains.sum(axis=1) <= objective.prices)
     documents = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
     decisions = []
     for piece in np.flatnonzero(is_unit(pieces)).tolist():
@@ -47,7 +47,7 @@ def explain_unchanged(source: Source, tokens: list[int]) -> list[Decision]:
     ]
 
 
-def _reasons(task: Task, packing: Packing, cut: int, overpriced: Bools) -> list[Reason]:
+def _reasons(task: Task, packing: Packing, cut: int, routine: Bools, overpriced: Bools) -> list[Reason]:
     groups, order, shown = task.objective.groups, packing.order, packing.shown
     pieces = np.arange(len(groups))
     rules: dict[Reason, Bools] = {  # the first that applies
@@ -55,6 +55,7 @@ def _reasons(task: Task, packing: Packing, cut: int, overpriced: Bools) -> list[
         "pinned": shown & np.isin(pieces, np.concatenate((task.required, task.pins))),
         "selected": np.isin(pieces, order),
         "needed": shown,
+        "routine": routine & ~task.candidates,
         "repeat": ~task.candidates | np.isin(groups, groups[order]),
         "price": overpriced,
     }

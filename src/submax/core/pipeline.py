@@ -70,7 +70,7 @@ def compress(job: Job, request: Request, analysis: Analysis | None = None) -> Re
     original = analysis.counted()[0]
     budget = resolve_budget(original, request.ratio, request.budget)
     if original <= budget:
-        return _unchanged(job, original, budget)
+        return _unchanged(job, query, original, budget)
     if not len(relevance):
         return Result(
             "", 0, original, budget, (), (*source.warnings, "the input is only white space"), (), list
@@ -100,6 +100,7 @@ def compress(job: Job, request: Request, analysis: Analysis | None = None) -> Re
         warnings=(*source.warnings, *warnings),
         inputs=tuple(source.documents),
         _explain=partial(explain_choices, source, drafter.layout, drafter.task, draft.packing, draft.cut),
+        query=query or analysis.layout.query or "",
     )
 
 
@@ -184,10 +185,10 @@ def _if_it_fits(job: Job, request: Request, analysis: Analysis | None) -> Result
         return None
     tokens = analysis.counted()[0] if analysis else job.config.count([text])[0] if text else 0
     budget = resolve_budget(tokens, request.ratio, request.budget)
-    return _unchanged(job, tokens, budget) if tokens <= budget else None
+    return _unchanged(job, request.query, tokens, budget) if tokens <= budget else None
 
 
-def _unchanged(job: Job, tokens: int, budget: int) -> Result:
+def _unchanged(job: Job, query: str, tokens: int, budget: int) -> Result:
     source = job.source
     documents = tuple(
         KeptDocument(index, d.text, d.title, d.id, d.metadata, (0, len(d.text)) if d.text else ())
@@ -199,5 +200,13 @@ def _unchanged(job: Job, tokens: int, budget: int) -> Result:
         explain_unchanged, source, [tokens] if texts == [source.text] else job.config.count(texts)
     )
     return Result(
-        source.text, tokens, tokens, budget, documents, source.warnings, tuple(source.documents), explain
+        text=source.text,
+        tokens=tokens,
+        original_tokens=tokens,
+        budget=budget,
+        documents=documents,
+        warnings=source.warnings,
+        inputs=tuple(source.documents),
+        _explain=explain,
+        query=query,
     )

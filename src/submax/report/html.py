@@ -7,10 +7,10 @@ from importlib.resources import files
 from itertools import islice
 from pathlib import Path
 
-from submax.core.text.tokens import encodable
 from submax.report.segments import Segment, segments
-from submax.report.words import GAINS, REASONS, figure, summary
+from submax.report.words import GAINS, REASONS, SCALE, figure, summary
 from submax.result import Decision, Result, Span
+from submax.support.unicode import encodable
 
 MOST_PARTS = 20_000
 """Where a view inside another page stops, to keep that page quick: about 250,000 tokens of prose."""
@@ -27,14 +27,16 @@ def view(result: Result, most_parts: int | None = MOST_PARTS) -> str:
     warnings = list(result.warnings)
     if next(parts, None) is not None:
         warnings.append("only the start is shown: `submax compress --html FILE` writes all of it")
+    question = f'<p class="question">Question: <bdi>{escape(result.query)}</bdi></p>' if result.query else ""
     return encodable(
         f'<div class="submax tex2jax_ignore mathjax_ignore"><style>{_STYLE}</style>'
         f"<header><strong>{summary(result).capitalize()}</strong>"
         f"<span>budget {result.budget:,} · <mark>kept</mark> <del>dropped</del></span></header>"
-        f'<div class="meter"><div style="width: {result.ratio:.1%}"></div></div>'
+        f'<div class="meter"><div style="width: {result.ratio:.1%}"></div></div>{question}'
         + "".join(f'<p class="warning">{escape(warning)}</p>' for warning in warnings)
         + f'<div class="text" tabindex="0">{text}</div>'
-        "<footer>Point at a sentence to see why it was kept or dropped.</footer></div>"
+        f"<footer>Point at a sentence, or reach it with Tab, to see why it was kept or dropped. {SCALE}"
+        "</footer></div>"
     )
 
 
@@ -69,11 +71,14 @@ def _parts(result: Result) -> Iterator[str]:
 def _marked(segment: Segment) -> str:
     text, tag = escape(segment.text), "mark" if segment.kept else "del"
     if segment.decision:
-        return f'<{tag} data-why="{escape(_why(segment.decision))}">{text}</{tag}>'
+        return f'<{tag} tabindex="0" data-why="{escape(_why(segment.decision, segment.kept))}">{text}</{tag}>'
     return f"<{tag}>{text}</{tag}>" if text.strip() else text
 
 
-def _why(decision: Decision) -> str:
-    gains = " · ".join(f"{name} {figure(getattr(decision, name))}" for name in GAINS)
-    verdict = "Kept" if decision.kept else "Dropped"
-    return f"{verdict}: {REASONS[decision.reason]}.\n{decision.tokens:,} tokens · {gains}"
+def _why(decision: Decision, kept: bool) -> str:
+    """`kept` is said of one segment: a unit that was cut has a kept start and a dropped end."""
+    verdict = f"{'Kept' if kept else 'Dropped'}: {REASONS[decision.reason]}."
+    if decision.reason == "fits":
+        return verdict
+    gains = ", ".join(f"{figure(getattr(decision, name))} for {meaning}" for name, meaning in GAINS.items())
+    return f"{verdict}\nIt earns {gains}. Its {decision.tokens:,} tokens cost {figure(decision.price)}."

@@ -4,15 +4,22 @@ from submax.result import Reason, Result
 
 REASONS: dict[Reason, str] = {
     "fits": "the whole input fits the budget",
-    "pinned": "it matches `keep`, or is an instruction or question",
-    "selected": "it adds the most for its tokens",
-    "needed": "another kept unit needs it",
+    "pinned": "it matches `keep`, or is an instruction, a question, or a run's verdict or failure",
+    "selected": "it is among the most useful for its length",
+    "needed": "another kept unit cannot be read without it",
     "cut": "it was too long for the budget, so only its start is kept",
-    "repeat": "it repeats another unit",
+    "routine": "it is a routine line, one of many that follow the same pattern",
+    "repeat": "it repeats another unit, in the same words or nearly",
     "price": "it adds less than its tokens cost",
-    "budget": "other units made better use of the budget",
+    "budget": "the budget had no room left for it",
 }
-GAINS = ("coverage", "diversity", "relevance", "price")
+GAINS = {
+    "coverage": "new words",
+    "diversity": "being unlike the rest",
+    "relevance": "bearing on the question or the main topic",
+}
+FIGURES = (*GAINS, "price")
+SCALE = "Each figure is a share of what the whole input is worth."
 
 
 def summary(result: Result) -> str:

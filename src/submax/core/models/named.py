@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
 
-from submax.core.text.tokens import encodable
 from submax.errors import ModelError, needs_extra
+from submax.support.unicode import encodable
 
 _BATCH = {"cuda": 256, "cpu": 32}
 _in_use = threading.Lock()

@@ -8,8 +8,9 @@ import numpy as np
 
 from submax.core.jit import Floats
 from submax.core.models.files import ModelFiles, model_files
-from submax.core.text.tokens import encodable, load_tokenizer
+from submax.core.text.tokens import load_tokenizer
 from submax.errors import ModelError
+from submax.support.unicode import encodable
 
 MOST_TOKENS = 128
 _BATCH = 8

@@ -12,6 +12,7 @@ import toktok
 
 from submax.errors import InputError, ModelError
 from submax.support.hub import fetch
+from submax.support.unicode import encodable
 
 if TYPE_CHECKING:
     import tokenizers
@@ -22,13 +23,7 @@ Counter = Callable[[list[str]], list[int]]
 BUILT_IN = ("o200k_base", "cl100k_base")
 _FEW = 8
 """So few texts are counted one by one, as a batch starts with twenty system calls."""
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _HUB_NAME = re.compile(r"[\w.-]+/[\w.-]+")
-
-
-def encodable(text: str) -> str:
-    """`text` with each lone surrogate as U+FFFD, which is how it reaches a model."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def counter(tokenizer: Tokenizer) -> Counter:

@@ -1,6 +1,8 @@
 "use strict";
 
 const page = Object.fromEntries([...document.querySelectorAll("[id]")].map((node) => [node.id, node]));
+const PATIENCE = 30; // seconds
+const REMEMBERED = ["text", "query", "ratio"]; // never the token
 let busy = false;
 let stale = false;
 
@@ -9,7 +11,7 @@ async function refresh() {
   page.share.value = `${page.ratio.value}%`;
   stale = true;
   if (busy) return;
-  page.result.ariaBusy = busy = true;
+  page.result.ariaBusy = busy = page.copy.disabled = true; // or it would copy the result before
   while (stale) {
     stale = false;
     const start = performance.now();
@@ -20,24 +22,48 @@ async function refresh() {
     }
   }
   page.result.ariaBusy = busy = false;
+  page.copy.disabled = !page.output.textContent;
 }
 
 async function compress() {
   const { text, query, ratio, token } = page;
-  const response = await fetch("v1/compress", {
-    method: "POST",
-    headers: { "content-type": "application/json", "x-submax-token": printable(token.value) },
-    body: JSON.stringify({ text: text.value, query: query.value, ratio: ratio.value / 100, html: true }),
-  }).catch(() => {
-    throw new Error("The server did not answer. Is `submax serve` still running?");
-  });
-  if (response.status === 401) {
+  const { status, reply } = await post(
+    { text: text.value, query: query.value, ratio: ratio.value / 100, html: true },
+    printable(token.value),
+  );
+  if (status === 401) {
     page.access.hidden = false;
-    throw new Error("This server needs its access token. Enter it above the question.");
+    throw new Error(
+      token.value
+        ? "The server refused that access token. Check it for a typing mistake."
+        : "This server needs its access token. Enter it above the question.",
+    );
   }
-  const reply = await response.json();
-  if (!response.ok) throw new Error(reply.error.message);
+  if (reply?.html === undefined) throw new Error(reply?.error?.message ?? `The server answered with ${status}.`);
   return reply;
+}
+
+async function post(body, token) {
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), PATIENCE * 1000);
+  try {
+    const response = await fetch("v1/compress", {
+      method: "POST",
+      headers: { "content-type": "application/json", "x-submax-token": token },
+      body: JSON.stringify(body),
+      signal: patience.signal,
+    });
+    const isJson = response.headers.get("content-type")?.includes("json"); // a gateway's own errors are not
+    return { status: response.status, reply: isJson ? await response.json() : null };
+  } catch {
+    throw new Error(
+      patience.signal.aborted
+        ? `The server has not answered in ${PATIENCE} seconds. It may be busy or stuck.`
+        : "The server cannot be reached. Is `submax serve` still running?",
+    );
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 // A token is printable ASCII, and a header could not hold most other characters.
@@ -52,8 +78,24 @@ function show({ text, html }, status, error = "") {
   page.output.textContent = text;
   page.status.textContent = status;
   page.error.textContent = error;
-  page.error.hidden = !error;
-  page.copy.disabled = !text;
+  page.trouble.hidden = !error;
+}
+
+// The form outlasts a reload, but not its tab. If the text is too long to store, leaving asks first.
+function remember(event) {
+  try {
+    for (const name of REMEMBERED) sessionStorage.setItem(name, page[name].value);
+  } catch {
+    event.preventDefault();
+  }
+}
+
+function recall() {
+  try {
+    for (const name of REMEMBERED) page[name].value = sessionStorage.getItem(name) ?? page[name].value;
+  } catch {
+    // the browser's settings bar storage
+  }
 }
 
 page.copy.hidden = !navigator.clipboard; // browsers offer it only on HTTPS and on localhost
@@ -63,4 +105,8 @@ page.copy.addEventListener("click", async () => {
 });
 page.form.addEventListener("input", refresh);
 page.form.addEventListener("submit", (event) => event.preventDefault());
+page.form.addEventListener("change", remember);
+page.retry.addEventListener("click", refresh);
+addEventListener("beforeunload", remember);
+recall();
 refresh();
