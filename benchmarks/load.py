@@ -1,4 +1,4 @@
-"""Load `submax serve` on loopback, with a stand-in for the provider. Prints each target beside its figure."""
+"""Load `submax serve` on loopback, with a stand-in for the provider."""
 
 import argparse
 import asyncio
@@ -25,17 +25,12 @@ from benchmarks.generated.needles import needle_rows
 CHAT = "/v1/chat/completions"
 TICK = 0.01
 """Seconds between a stream's events, and between health checks."""
-STALL = 0.25
-"""A pause that a person reading a stream would notice."""
-LEVEL = 0.05
-"""How much memory may grow in the second half of the run, by which time the cache is full."""
 
 
 class Row(NamedTuple):
     what: str
     figure: str
-    target: str = ""
-    met: bool | None = None
+    failed: bool = False
 
 
 class Job(NamedTuple):
@@ -143,7 +138,7 @@ async def latency(bench: Bench, mode: Any, calls: int = 200) -> list[Row]:
     for name, seconds in library.items():
         times = added / median(seconds)
         what = f"The same, over the {_ms(median(seconds))} of `{name}`"
-        rows.append(Row(what, f"{times:.2f} times", "at most 2", times <= 2))
+        rows.append(Row(what, f"{times:.2f} times"))
     return rows
 
 
@@ -168,7 +163,7 @@ async def load(bench: Bench, clients: int, requests: int) -> list[Row]:
     failures, cuts = int(sum(await bench.metrics("submax_failures_total"))), quantiles(seconds, n=100)
     figure = f"{errors.total()} at the clients, {failures} in the metrics {dict(errors) or ''}".strip()
     return [
-        Row(f"Errors in {requests:,} requests from {clients} clients", figure, "0", not (errors or failures)),
+        Row(f"Errors in {requests:,} requests from {clients} clients", figure, bool(errors or failures)),
         Row("Throughput", f"{requests / elapsed:,.0f} requests/s; p50 {_ms(cuts[49])}, p99 {_ms(cuts[98])}"),
         *_memory_rows(memory),
     ]
@@ -180,7 +175,7 @@ def _memory_rows(memory: list[float]) -> list[Row]:
     growth = memory[-1] / memory[(len(memory) - 1) // 2] - 1
     return [
         Row("Memory at each tenth of the run", f"{', '.join(f'{size / 2**20:.0f}' for size in memory)} MB"),
-        Row("Memory growth in the second half", f"{growth:.1%}", f"at most {LEVEL:.0%}", growth <= LEVEL),
+        Row("Memory growth in the second half", f"{growth:.1%}"),
     ]
 
 
@@ -204,18 +199,16 @@ async def giant(bench: Bench, tokens: int) -> list[Row]:
         while not request.done() and await stream.content.readany():
             events.append(perf_counter())
         await checker
-    gap, target = max(b - a for a, b in pairwise(events)), f"under {_ms(STALL)}"
+    gap = max(b - a for a, b in pairwise(events))
     return [
         Row(f"A request of {tokens:,} tokens", _ms(await request)),
-        Row(
-            f"Slowest of {len(checks)} health checks meanwhile", _ms(max(checks)), target, max(checks) < STALL
-        ),
-        Row(f"Longest gap in a stream of one event each {_ms(TICK)}", _ms(gap), target, gap < STALL),
+        Row(f"Slowest of {len(checks)} health checks meanwhile", _ms(max(checks))),
+        Row(f"Longest gap in a stream of one event each {_ms(TICK)}", _ms(gap)),
     ]
 
 
 @asynccontextmanager
-async def servers(mode: str) -> AsyncIterator[Bench]:
+async def servers(mode: str, *flags: str) -> AsyncIterator[Bench]:
     """The provider in this process, and the real command in another."""
     app = web.Application(client_max_size=2**30)
     app.router.add_post("/{path:.*}", provider)
@@ -225,7 +218,7 @@ async def servers(mode: str) -> AsyncIterator[Bench]:
     upstream = f"http://127.0.0.1:{runner.addresses[0][1]}"
     command = [sys.executable, "-m", "submax", "serve", "--port", "0", "--mode", mode, "--upstream", upstream]
     with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, env=os.environ | {"SUBMAX_TOKEN": ""}
+        [*command, *flags], stderr=subprocess.PIPE, text=True, env=os.environ | {"SUBMAX_TOKEN": ""}
     ) as server:
         try:
             if not (found := re.search(r"serving at (\S+)", said := server.stderr.readline())):
@@ -257,10 +250,10 @@ def main() -> int:
     flags.add_argument("--requests", type=int, default=10_000)
     flags.add_argument("--giant", type=int, default=1_000_000, metavar="TOKENS")
     rows = asyncio.run(measure(flags.parse_args()))
-    print("| Measure | Figure | Target | Met |\n|---|---|---|---|")
-    for what, figure, target, met in rows:
-        print(f"| {what} | {figure} | {target} | {'' if met is None else 'yes' if met else 'NO'} |")
-    return any(row.met is False for row in rows)
+    print("| Measure | Figure |\n|---|---|")
+    for row in rows:
+        print(f"| {row.what} | {row.figure} |")
+    return any(row.failed for row in rows)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from chats import QUESTION, SHAPES, completions, module, prose, reads, result_of
+from chats import QUESTION, SHAPES, completions, gemini, module, prose, reads, result_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -59,6 +59,14 @@ def test_numbers_that_do_not_count_lines_must_match():
         )
 
     assert results(("a", {}, readings(2)), ("b", {}, readings(3)))[1] == readings(3)
+
+
+def test_a_reference_in_place_of_data_is_data():
+    contents = gemini(QUESTION, READ, READ)
+    for content in contents[2::2]:
+        content["parts"][0]["functionResponse"]["response"] = {"lines": FILE.split("\n")}
+    again = compress_chat(contents, dedupe=True).messages[4]["parts"][0]["functionResponse"]["response"]
+    assert again["_notice"].startswith("[1 line same as in the last turn")
 
 
 def test_an_exempt_result_stays_whole():

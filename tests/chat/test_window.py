@@ -68,10 +68,10 @@ def test_what_bears_on_the_task_outlasts_the_rest():
 
 
 def test_a_file_that_the_agent_edits_outlasts_those_that_it_only_read():
-    edit = ("edit", {"path": "src/m2.py", "new": "x = 1\n" * 25}, "Done.")
+    edit = ("edit", {"path": "src/m8.py", "new": "x = 1\n" * 25}, "Done.")
     uses = reads(40, lines=25)
-    shown = fit(completions("Fix the bug.", *uses[:5], edit, *uses[5:]), 9000).messages
-    assert [result_of(shown[at]) == uses[at // 2 - 1][2] for at in (4, 6, 8)] == [False, True, False]
+    shown = fit(completions("Fix the bug.", *uses[:12], edit, *uses[12:]), 9000).messages
+    assert [result_of(shown[at]) == uses[at // 2 - 1][2] for at in (16, 18, 20)] == [False, True, False]
 
 
 @pytest.mark.parametrize("shape", SHAPES)

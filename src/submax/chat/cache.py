@@ -4,7 +4,6 @@ import hashlib
 import sys
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from threading import Lock
 from typing import Any, NamedTuple, TypeVar
 
@@ -49,20 +48,22 @@ class Cache:
                 self.size -= self._entries.popitem(last=False)[1][1]
 
 
-@dataclass(frozen=True, slots=True)
 class Memo:
     """The part of a cache that belongs to one choice of settings."""
 
-    cache: Cache
-    settings: Hashable
+    def __init__(self, cache: Cache, settings: Hashable) -> None:
+        self._cache = cache
+        self._owner = cache.get(settings) or object()
+        """Stands for the settings in each key, as it is much quicker to hash and compare."""
+        cache.put(settings, self._owner)
 
     def __call__(self, work: Callable[[], T], *inputs: str) -> T:
         """What `work` returns. With the settings, `inputs` must be all that it depends on."""
-        key = self.settings, digest(*inputs)
-        value: T | None = self.cache.get(key)
+        key = self._owner, digest(*inputs)
+        value: T | None = self._cache.get(key)
         if value is None:
             value = work()
-            self.cache.put(key, value)
+            self._cache.put(key, value)
         return value
 
 

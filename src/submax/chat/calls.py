@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ToolCall:
     """What a function given as `exempt` receives."""
 
@@ -24,6 +25,7 @@ class ToolCall:
         """The name without its namespace."""
         return self.name.removeprefix(f"{self.namespace}.")
 
+    @cached_property
     def signature(self) -> str:
         """Equal for equal calls, whatever the spacing of their arguments and the order of their keys."""
         return json.dumps([self.name, self.caller, self.arguments], sort_keys=True, default=str)

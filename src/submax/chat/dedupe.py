@@ -1,21 +1,23 @@
 """Replacing a run of lines that the prompt still shows with a reference to it."""
 
 import re
-from collections import defaultdict
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from itertools import count
 from typing import NamedTuple
 
 from submax.chat.calls import ToolCall, values
 from submax.chat.entries import Entry, bulky_texts
 
-_LEAST_CHARACTERS, _LEAST_SAVING = 100, 16
+LEAST_CHARACTERS, _LEAST_SAVING = 100, 16
 """A run with fewer characters, or one that saves fewer tokens, is not worth sending the model elsewhere."""
 _CANDIDATES = 8
-"""Of the places where a line stood before, this many of the latest are tried."""
+"""Of the texts that have a line, this many of the latest are tried."""
 _QUOTE_CHARACTERS = 24
 _COUNTABLE_LINES = 20
 """A reference to a longer run also quotes its last line."""
-_NUMBER = re.compile(r"^ *(\d{1,9})(?:[\t→]|:(?!\d))", re.MULTILINE)
+_NUMBER = re.compile(r" *+(\d{1,9}+)(?:[\t→]|:(?!\d))")
+_NUMBERED_LINE = re.compile(f"\n{_NUMBER.pattern}")
 
 
 class _Lines(NamedTuple):
@@ -26,7 +28,7 @@ class _Lines(NamedTuple):
 
     @classmethod
     def of(cls, entry: Entry, text: str) -> "_Lines":
-        return cls(entry, text.split("\n"), _NUMBER.sub("", text).split("\n"))
+        return cls(entry, text.split("\n"), _NUMBERED_LINE.sub("\n", f"\n{text}").split("\n")[1:])
 
     def number(self, at: int) -> int | None:
         return int(found[1]) if (found := _NUMBER.match(self.written[at])) else None
@@ -48,16 +50,21 @@ class _Run(NamedTuple):
 class ShownLines:
     """The lines that a prompt shows. They are indexed only when needed, as most turns are cached."""
 
-    def __init__(self, count: Callable[[str], int], entries: Iterable[Entry] = ()) -> None:
-        self._count = count
+    def __init__(self, tokens: Callable[[str], int], entries: Iterable[Entry] = ()) -> None:
+        self._tokens = tokens
         self._waiting = [(entry, entry.shown.text) for entry in entries]
-        self._places: defaultdict[str, list[tuple[_Lines, int]]] = defaultdict(list)
+        self._texts: list[_Lines] = []
+        self._starts: list[int] = []
+        """A line's place counts the lines of all the texts. These are the places at which they start."""
+        self._latest: dict[str, int] = {}
+        self._earlier: list[int | None] = []
+        """For each place, that of the same line in an earlier text."""
 
     def add(self, entry: Entry, shown: str) -> None:
         self._waiting.append((entry, shown))
 
     def with_references(self, result: Entry) -> str:
-        if len(text := result.alone.text) < _LEAST_CHARACTERS:
+        if len(text := result.alone.text) < LEAST_CHARACTERS:
             return text
         self._catch_up()
         return "\n".join(self._rewritten(_Lines.of(result, text)))
@@ -65,9 +72,10 @@ class ShownLines:
     def _catch_up(self) -> None:
         for entry, shown in self._waiting:
             for text in bulky_texts(entry, shown):
-                lines = _Lines.of(entry, text)
-                for at, line in enumerate(lines.bare):
-                    self._places[line].append((lines, at))
+                self._texts.append(lines := _Lines.of(entry, text))
+                self._starts.append(start := len(self._earlier))
+                self._earlier += map(self._latest.get, lines.bare)
+                self._latest.update(zip(lines.bare, count(start)))
         self._waiting.clear()
 
     def _rewritten(self, lines: _Lines) -> Iterator[str]:
@@ -75,9 +83,9 @@ class ShownLines:
         while at < len(lines.bare):
             run = self._longest_run(lines, at)
             text = "\n".join(lines.written[at : at + run.length])
-            if len(text) >= _LEAST_CHARACTERS:
+            if len(text) >= LEAST_CHARACTERS:
                 reference = _reference(lines, at, run)
-                if self._count(text) - self._count(reference) >= _LEAST_SAVING:
+                if self._tokens(text) - self._tokens(reference) >= _LEAST_SAVING:
                     yield reference
                     at += run.length
                     continue
@@ -85,9 +93,13 @@ class ShownLines:
             at += 1
 
     def _longest_run(self, lines: _Lines, at: int) -> _Run:
-        places = self._places.get(lines.bare[at], []) if lines.bare[at].strip() else []
-        runs = (_run(lines, at, *place) for place in reversed(places[-_CANDIDATES:]))
-        return max(runs, key=lambda run: run.length, default=_Run(lines, at, 0))
+        runs = [_Run(lines, at, 0)]
+        place = self._latest.get(lines.bare[at]) if lines.bare[at].strip() else None
+        while place is not None and len(runs) <= _CANDIDATES:
+            text = bisect_right(self._starts, place) - 1
+            runs.append(_run(lines, at, self._texts[text], place - self._starts[text]))
+            place = self._earlier[place]
+        return max(runs, key=lambda run: run.length)
 
 
 def _run(lines: _Lines, at: int, source: _Lines, start: int) -> _Run:

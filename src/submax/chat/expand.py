@@ -1,6 +1,7 @@
 """The way back to what was cut: a tool whose result is filled in from the chat's own history."""
 
 import json
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from submax.chat.cache import digest
@@ -75,12 +76,12 @@ class Originals:
 
     def __init__(self) -> None:
         self._by_id: dict[str, str] = {}
-        self._new: list[str] = []
+        self._new: list[Iterable[str]] = []
 
-    def add(self, *texts: str) -> None:
-        self._new += texts
+    def add(self, texts: Iterable[str]) -> None:
+        self._new.append(texts)
 
     def find(self, identifier: str) -> str | None:
-        self._by_id.update((cut_id(text), text) for text in self._new)
+        self._by_id.update((cut_id(text), text) for texts in self._new for text in texts)
         self._new.clear()
         return self._by_id.get(identifier)

@@ -42,7 +42,7 @@ class History:
 
     def repeats(self, call: ToolCall, result: Returned) -> bool:
         """Whether the same call gave the same result before. The model then wants all of it."""
-        outcome = call.signature(), joined(result.slots)
+        outcome = call.signature, joined(result.slots)
         seen = outcome in self._results
         self._results.add(outcome)
         return seen

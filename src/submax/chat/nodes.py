@@ -59,6 +59,8 @@ def changed(data: Any, changes: Changes | New | None = None) -> Any:
     """A copy of the containers in `data`, with the changes. An SDK's object is copied only if it changes."""
     if isinstance(changes, New):
         return changes.value
+    if isinstance(data, str):
+        return data
     inner = changes or {}
     if isinstance(data, dict) or (inner and isinstance(data, Mapping)):
         return {key: changed(item, inner.get(key)) for key, item in data.items()}

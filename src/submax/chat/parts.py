@@ -76,8 +76,11 @@ def data_slot(node: Node) -> Slot:
     """A string as it is, and other data as its JSON."""
     if isinstance(node.value, str) or not node:
         return Slot(node.path, node.text)
-    text = json.dumps(node.value, ensure_ascii=False, separators=(",", ":"), default=str)
-    return Slot(node.path, text, is_data=True, in_data=True)
+    return Slot(node.path, json_text(node.value), is_data=True, in_data=True)
+
+
+def json_text(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=str)
 
 
 def result_slots(node: Node) -> list[Slot]:

@@ -7,8 +7,9 @@ took them. That is why earlier messages stay the same without any state, apart f
 from collections.abc import Callable
 
 from submax.chat.cache import Memo, digest
-from submax.chat.dedupe import ShownLines
+from submax.chat.dedupe import LEAST_CHARACTERS, ShownLines
 from submax.chat.entries import Entry, Text
+from submax.chat.parts import json_text
 from submax.chat.window import Window
 
 _Changes = tuple[tuple[int, Text, bool], ...]
@@ -34,7 +35,7 @@ class Prompt:
 
     def add(self, entry: Entry) -> None:
         entry.turn = self.turn
-        if self.looks_across:
+        if self.looks_across and entry.alone.text:
             self._track(entry)
         self.entries.append(entry)
         self.tokens += entry.shown.tokens
@@ -50,6 +51,7 @@ class Prompt:
         """The model is about to read the prompt, so fit it. Gives the index of the first changed entry."""
         first = len(self.entries)
         if (window := self._window) and self.tokens > window.tokens and self._open:
+            self._state = digest(self._state, f"step {self.turn} {self.tokens}")
             for index, text, spent in self._memo(lambda: self._step(window), "step", self._state):
                 entry = self.entries[index]
                 if text != entry.shown:
@@ -63,10 +65,8 @@ class Prompt:
         return first
 
     def _track(self, entry: Entry) -> None:
-        about = (
-            f"{entry.role} {entry.turn} {entry.result} {entry.open} {entry.expansion} {entry.alone.tokens}"
-        )
-        call = entry.call.signature() if entry.call else ""
+        about = f"{len(self.entries)} {entry.role} {entry.turn} {entry.open} {entry.expansion} {self.tokens}"
+        call = entry.call.signature if entry.call else ""
         alone = "" if entry.alone is entry.original else entry.alone.text
         self._state = digest(self._state, about, call, entry.original.text, alone)
         if entry.open:
@@ -74,7 +74,7 @@ class Prompt:
         if self._dedupe and entry.slot:
             if not entry.open:
                 self._settled.append(entry)
-            elif entry.role == "results":
+            elif entry.role == "results" and len(entry.alone.text) >= LEAST_CHARACTERS:
                 entry.shown = self._memo(lambda: self._deduped(entry, self._shown), "dedupe", self._state)
             self._shown.add(entry, entry.shown.text)
 
@@ -85,7 +85,9 @@ class Prompt:
         if not self._dedupe or entry.role != "results" or entry.expansion:
             return entry.alone
         text = shown.with_references(entry)
-        deduped = entry.alone if text == entry.alone.text else self._count(text)
+        if text == entry.alone.text:
+            return entry.alone
+        deduped = self._count(json_text({"_notice": text}) if entry.slot and entry.slot.is_data else text)
         return deduped if deduped.tokens < entry.alone.tokens else entry.alone
 
     def _step(self, window: Window) -> _Changes:
@@ -95,8 +97,8 @@ class Prompt:
         shown, changes = self._lines_of(self._settled), []
         for entry, index in self._open.items():
             text = older.get(entry, entry.alone)
-            text = self._deduped(entry, shown) if text is entry.alone else text
-            changes.append((index, text, entry in spent))
             if entry not in spent:
+                text = self._deduped(entry, shown) if text is entry.alone else text
                 shown.add(entry, text.text)
+            changes.append((index, text, entry in spent))
         return tuple(changes)

@@ -8,11 +8,12 @@ from typing import NamedTuple, TypeVar
 from submax.chat.blocks import Block, compress_block
 from submax.chat.cache import Cache, Memo
 from submax.chat.calls import ToolCall
-from submax.chat.entries import Entry, Role, Text, bulky_values
+from submax.chat.entries import Entry, Role, Text
 from submax.chat.expand import QUERY_TOKENS, Originals, asked, is_expand
 from submax.chat.history import History
 from submax.chat.nodes import Node
-from submax.chat.parts import Called, FixedText, ModelText, Part, Returned, Slot, Unknown, UserText, data_slot
+from submax.chat.parts import Called, FixedText, ModelText, Part, Returned, Slot, Unknown, UserText
+from submax.chat.passages import cuttable_texts
 from submax.chat.policy import Policy
 from submax.chat.prompt import Prompt
 from submax.chat.purpose import gives_instructions
@@ -39,7 +40,7 @@ class Walk:
     def __init__(self, compressor: Compressor, policy: Policy, cache: Cache, request: Request) -> None:
         self._compressor, self._policy, self._request = compressor, policy, request
         self._memo, self._counts = Memo(cache, (compressor, policy)), Memo(cache, compressor)
-        self._history, self._originals, self._results = History(), Originals(), 0
+        self._history, self._originals = History(), Originals()
         window = (
             Window(policy.window, compressor, self._count, request.offers_expand) if policy.window else None
         )
@@ -90,10 +91,12 @@ class Walk:
     def _add_call(self, called: Called) -> None:
         self._history.note(called)
         call, text = called.call, self._count(called.arguments.text)
-        bulky = [data_slot(node).text for node in bulky_values(Node(call.arguments))]
-        self._originals.add(*bulky)
-        may_change = bool(bulky) and not called.signed and not self._policy.exempts(call)
-        self.prompt.add(Entry("arguments", text, text, called.arguments, call, open=may_change))
+        is_open = bool(self._policy.window) and not (
+            called.signed or is_expand(call.name) or self._policy.exempts(call)
+        )
+        entry = Entry("arguments", text, text, called.arguments, call, open=is_open)
+        self._originals.add(cuttable_texts(entry))
+        self.prompt.add(entry)
 
     def _add_user_text(self, part: UserText) -> None:
         self._history.hear("\n".join(written(slot.text) for slot in part.slots))
@@ -104,27 +107,29 @@ class Walk:
             self.prompt.add(Entry("user", original, alone, slot))
 
     def _add_result(self, part: Returned) -> None:
-        self._results += 1
         call = self._call_of(part)
         if call and is_expand(call.name):
             self._add_expansion(part.slots, call)
         elif call is None or part.call.caller or self._policy.exempts(call):
             for slot in part.slots:
                 text = self._count(slot.text)
-                self.prompt.add(Entry("results", text, text, slot, call, self._results))
+                self.prompt.add(Entry("results", text, text, slot, call))
         else:
-            query, whole = self._history.query_for(call), self._history.repeats(call, part)
-            block = Block("", query, call, whole, offers_expand=self._request.offers_expand)
+            block = Block("", call=call, offers_expand=self._request.offers_expand)
+            if self._policy.may_cut(sum(len(slot.text) for slot in part.slots)):
+                block = block._replace(
+                    query=self._history.query_for(call), whole=self._history.repeats(call, part)
+                )
             for slot, (original, alone) in self._compress_all(part.slots, block):
                 is_open = self.prompt.looks_across and not self._instructs(call, slot.text)
-                self.prompt.add(Entry("results", original, alone, slot, call, self._results, is_open))
+                self.prompt.add(Entry("results", original, alone, slot, call, open=is_open))
 
     def _instructs(self, call: ToolCall, text: str) -> bool:
-        return self._counts(lambda: gives_instructions(call, text), call.signature(), text)
+        return self._counts(lambda: gives_instructions(call, text), call.signature, text)
 
     def _compress_all(self, slots: Sequence[Slot], like: Block) -> Iterator[tuple[Slot, tuple[Text, Text]]]:
         """Each large text by itself, and the small ones together if that makes them large."""
-        self._originals.add(*(slot.text for slot in slots))
+        self._originals.add(slot.text for slot in slots)
         texts = [self._compress(like._replace(text=slot.text)) for slot in slots]
         small = [
             at
@@ -132,7 +137,7 @@ class Walk:
             if 0 < original.tokens <= self._policy.threshold and not slots[at].in_data
         ]
         if sum(texts[at][1].tokens for at in small) > self._policy.threshold:
-            self._originals.add(joined := SEPARATOR.join(texts[at][1].text for at in small))
+            self._originals.add([joined := SEPARATOR.join(texts[at][1].text for at in small)])
             pieces = self._compress(like._replace(text=joined))[1].text.split(SEPARATOR)
             if len(pieces) == len(small):
                 for at, piece in zip(small, pieces, strict=True):
@@ -152,12 +157,10 @@ class Walk:
             text = f"Nothing in this chat has the id {identifier:.40}."
         elif query:
             text = self._or_else(partial(self._part_for, text, query), text)
-        self._originals.add(text)
+        self._originals.add([text])
         for slot in slots:
             original, alone = self._count(slot.text), self._count(text if slot is slots[0] else slot.text)
-            self.prompt.add(
-                Entry("results", original, alone, slot, call, self._results, True, expansion=True)
-            )
+            self.prompt.add(Entry("results", original, alone, slot, call, open=True, expansion=True))
 
     def _part_for(self, text: str, query: str) -> str:
         compress = self._compressor.compress
@@ -165,7 +168,11 @@ class Walk:
 
     def _compress(self, block: Block) -> tuple[Text, Text]:
         """The block as it was, and as it is once compressed."""
-        about = ascii(block._replace(text="", call=None)), block.call.signature() if block.call else ""
+        about = (
+            block.query,
+            block.call.signature if block.call else "",
+            repr((block.whole, block.document, block.offers_expand)),
+        )
         try:
             outcome = self._memo(
                 lambda: compress_block(block, self._compressor, self._policy), *about, block.text

@@ -15,10 +15,12 @@ from submax.compressor import Compressor
 
 # The free room is what the window would have left if all but the last turn were cut to the least.
 # Whatever a step keeps is paid for again as new tokens, and brings the next step nearer.
-_OLDER_SHARE = 0.15
+_OLDER_SHARE = 0.13
 """The share of the free room that older text gets."""
-_LATEST_SHARES = (1.0, 0.5, 0.1)
+_LATEST_SHARES = (1.0, 0.5, 0.15)
 """The last turn and those before it stay whole as long as, together, they take no more than these shares."""
+_OPENING_SHARE, _OPENING_TURNS = 0.15, 10
+"""The first turns stay whole within this share. They orient the agent, and the provider has them cached."""
 _REACH = 4
 """A step chooses from this many windows' worth of text, recent first, so its cost does not grow."""
 _TASK_CHARACTERS, _TURN_CHARACTERS = 1200, 600
@@ -44,7 +46,9 @@ class Window:
         room = self.tokens - fixed - sum(least.get(entry, entry.alone).tokens for entry in entries)
         if room <= 0:
             return Step(least, set(least))
-        older, taken = _without_latest(least, turn, room)
+        older = dict(least)
+        taken = _spare_latest(older, turn, room)
+        taken += _spare_opening(older, min(int(_OPENING_SHARE * room), room - taken))
         within_reach = _most_recent(older, _REACH * self.tokens)
         spent, now = older.keys() - within_reach, _situation(prompt, older, turn)
         budget = min(int(_OLDER_SHARE * room), room - taken)
@@ -67,21 +71,33 @@ class Window:
         return cut if cut.tokens < entry.alone.tokens else entry.alone
 
 
-def _without_latest(least: dict[Entry, Text], turn: int, room: int) -> tuple[dict[Entry, Text], int]:
-    """Leave out the latest turns that fit whole. Also gives the room that they take.
+def _spare_latest(older: dict[Entry, Text], turn: int, room: int) -> int:
+    """Take the latest turns that fit whole out of `older`, and give the room that they need.
 
-    Of the last turn, `least` has only expansions, which are cut only if nothing else will do.
+    Of the last turn, `older` has only expansions, which are cut only if nothing else will do.
     """
-    older, taken = dict(least), 0
-    for number, group in groupby(reversed(least), attrgetter("turn")):
-        entries = list(group)
-        extra = sum(entry.alone.tokens - least[entry].tokens for entry in entries)
-        if turn - number >= len(_LATEST_SHARES) or taken + extra > _LATEST_SHARES[turn - number] * room:
+    taken = 0
+    for number, group in groupby(list(reversed(older)), attrgetter("turn")):
+        entries, age = list(group), turn - number
+        extra = sum(entry.alone.tokens - older[entry].tokens for entry in entries)
+        if age >= len(_LATEST_SHARES) or taken + extra > _LATEST_SHARES[age] * room:
             break
         taken += extra
         for entry in entries:
             del older[entry]
-    return older, taken
+    return taken
+
+
+def _spare_opening(older: dict[Entry, Text], room: int) -> int:
+    """The same for the first entries."""
+    taken = 0
+    for entry, least in list(older.items()):
+        extra = entry.alone.tokens - least.tokens
+        if entry.turn > _OPENING_TURNS or taken + extra > room:
+            break
+        taken += extra
+        del older[entry]
+    return taken
 
 
 def _most_recent(entries: dict[Entry, Text], tokens: int) -> list[Entry]:
@@ -102,7 +118,7 @@ def _situation(prompt: list[Entry], older: dict[Entry, Text], turn: int) -> Situ
         if turn - entry.turn < len(_LATEST_SHARES) and entry.role in ("model", "arguments")
     ]
     task = [ends(text, _TASK_CHARACTERS) for text in said[:1] + said[1:][-1:]]
-    writes = (entry.call for entry in prompt if entry.role == "arguments" and entry.open)
+    writes = (entry.call for entry in prompt if entry.role == "arguments" and passages_of(entry))
     return Situation(
         turn=turn,
         queries=task + [ends(text, _TURN_CHARACTERS) for text in latest],

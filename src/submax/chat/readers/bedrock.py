@@ -19,8 +19,10 @@ from submax.chat.parts import (
 
 
 def knows(message: Node) -> bool:
-    first = next(iter(message["content"]), None)
-    return first is not None and isinstance(first.value, dict) and not first["type"]
+    first = next(iter(message["content"]), Node(None))
+    return (
+        isinstance(first.value, dict) and not first["type"] and message["role"].text in ("user", "assistant")
+    )
 
 
 def read(message: Node) -> Iterator[Part]:
@@ -31,7 +33,7 @@ def read(message: Node) -> Iterator[Part]:
         for use in filter(None, (block["toolUse"] for block in content)):
             call = tool_call(use["name"].text, use["input"].value)
             yield Called(use["toolUseId"].text, call, data_slot(use["input"]))
-    elif message["role"].text == "user":
+    else:
         for result in filter(None, (block["toolResult"] for block in content)):
             yield Returned(
                 result["toolUseId"].text, [s for block in result["content"] for s in _slots(block)]
