@@ -43,7 +43,7 @@ close the sluice again before the pond runs dry
 """
 NEEDS = {
     "Grease": "# Mill\n## Wheel\nGrease the axle weekly.",
-    "rim": "# Mill\n## Wheel\n| Part | Price |\n|:-----|------:|\n"
+    "rim": "# Mill\n## Wheel\nGrease the axle weekly.\n| Part | Price |\n|:-----|------:|\n"
     "[… 2 rows omitted]\n| rim | 45 |\n[… 1 row omitted]",
     "square": "# Mill\nGears\n-----\n- The pit wheel is iron.\n- Its shaft is square.",
     "ledger": "# Mill\nGears\n-----\n>  Nobody has read the ledger since.",

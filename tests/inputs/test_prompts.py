@@ -8,7 +8,7 @@ import pytest
 from promises import compress
 
 import submax
-from submax.formats.tags import DEEPEST
+from submax.formats.writing.tags import DEEPEST
 
 FACT, QUESTION = "The zeppelin moors at Kestrel Point.", "Where does the zeppelin moor?"
 RATIOS = [0.15, 0.3, 0.6]

@@ -12,8 +12,9 @@ from submax.core.features.costs import Costs, costs_of
 from submax.core.features.counts import Counts
 from submax.core.features.extract import Features, extract
 from submax.core.features.vectors import NO_DIRECTIONS, narrow
+from submax.core.fitting.blocks import with_blocks
 from submax.core.fitting.drafts import Drafter
-from submax.core.fitting.fit import best_is_oversized_record, fit
+from submax.core.fitting.fit import best_is_oversized_record, fit, insist_on_record, with_loose_record
 from submax.core.jit import Bools, Chars, Doubles, FloatRows, Floats, Ints, Sealed, compile_ahead
 from submax.core.models.protocols import encode
 from submax.core.models.static import StaticVectors
@@ -82,15 +83,21 @@ def compress(job: Job, request: Request, analysis: Analysis | None = None) -> Re
     drafter = _drafter(job, analysis, query, relevance, matched, required)
     if best_is_oversized_record(drafter, budget):
         loose = analyse(job, loose_record=drafter.task.best)
-        drafter = _drafter(job, loose, query, *_score(job, loose, query))
+        drafter = with_loose_record(drafter, _drafter(job, loose, query, *_score(job, loose, query)))
         warnings.append("a record was split to fit the budget")
+    pins = drafter.task.pins
+    asked = (query or analysis.layout.query or "") if matched else ""
+    drafter, blocks = (
+        with_blocks(insist_on_record(drafter, budget), asked, budget) if asked else (drafter, [])
+    )
 
     draft = fit(drafter, budget, config.solver, original)  # selection and rendering, until a recount fits
     if draft.cut >= 0:
         warnings.append("a sentence was cut short to fit the budget")
-    if len(pins := drafter.task.pins) and len(missed := pins[~draft.packing.shown[pins]]):
+    if len(pins) and len(missed := pins[~draft.packing.shown[pins]]):
         what = "run's failures" if drafter.layout.pieces["boost"][missed[0]] else "instruction or question"
         warnings.append(f"part of the {what} did not fit the budget")
+    warnings += [block.warning for block in blocks if not draft.packing.shown[block.units].all()]
     return Result(
         text=draft.rendering.text,
         tokens=draft.tokens,

@@ -21,7 +21,7 @@ _THOUSANDS = re.compile(r"[^\W\d] \D?\d+,\d{3}\b")
 _NAME = re.compile(r'(?:[^(){}="。，]|\([^()]*\)){1,80}')
 
 
-class Table(NamedTuple):
+class Dialect(NamedTuple):
     delimiter: str
     header: int  # the number of rows above it, such as a title
 
@@ -47,11 +47,11 @@ def is_table(sample: Sample) -> bool:
 
 def _is_delimited(sample: Sample) -> bool:
     head = sample.head(8 * SAMPLE)
-    table = find_table(head)
-    if not table or LOGGED.match(header := first_lines(head)[table.header]):
+    dialect = find_dialect(head)
+    if not dialect or LOGGED.match(header := first_lines(head)[dialect.header]):
         return False
     for at, line in sample.after_blank_lines(sample.start + head.find(header)):
-        stray = line.count(table.delimiter) < header.count(table.delimiter) or line[0] in "{[`"
+        stray = line.count(dialect.delimiter) < header.count(dialect.delimiter) or line[0] in "{[`"
         footer = sample.end - at < WIDTH and not is_sentence(line)
         if stray and not footer and sample.text.count('"', sample.start, at) % 2 == 0:
             return False
@@ -63,7 +63,7 @@ def _is_aligned(sample: Sample) -> bool:
     return all(map(_ALIGNED.match, sample.first_lines + sample.last_lines)) and not sample.is_interrupted
 
 
-def find_table(text: str) -> Table | None:
+def find_dialect(text: str) -> Dialect | None:
     """The delimiter that gives a header and its first rows one width, if any does."""
     for delimiter in _DELIMITERS:
         if text.count(delimiter, 0, 4 * _TITLE_ROWS * _LONGEST_TITLE) < 2:
@@ -72,7 +72,7 @@ def find_table(text: str) -> Table | None:
         rows = [_fields(row[0], delimiter) for row in found]
         for header, names in enumerate(rows[:_TITLE_ROWS]):
             if _heads(names, rows[header + 1 :]):
-                return Table(delimiter, header)
+                return Dialect(delimiter, header)
             if sum(map(len, names)) > _LONGEST_TITLE:
                 break
     return None
@@ -95,9 +95,9 @@ def _heads(names: list[str], rows: list[list[str]]) -> bool:
     return alike >= max(0.8 * len(rows), 2 if len(names) > 2 else 3)
 
 
-def sketch_csv(text: str, table: Table | None) -> Sketch:
-    """With no `table`, the first row is the header."""
-    delimiter, header = table or Table(max(_DELIMITERS, key=text[: text.find("\n")].count), 0)
+def sketch_csv(text: str, dialect: Dialect | None) -> Sketch:
+    """With no `dialect`, the first row is the header."""
+    delimiter, header = dialect or Dialect(max(_DELIMITERS, key=text[: text.find("\n")].count), 0)
     spans = np.array([row.span() for row in _row(delimiter).finditer(text)])
     spans[header, 0] = spans[0, 0]
     blocks = new_blocks(spans[header:, 0], spans[header:, 1], Gap.ROWS)

@@ -50,9 +50,9 @@ def loosen_record(text: str, layout: Layout, piece: int) -> Layout:
         return layout
     chars = layout.chars[start:end]
     blocks, ties = open_record(text[start:end], chars, gap)
-    pieces, firsts = expand(chars, blocks)
+    pieces, ties, _ = expand(chars, blocks, ties, np.array([0, len(blocks)], np.int32))
     pieces["pin"] = pin
-    return _splice(layout, piece, Sketch(pieces, firsts[ties]).placed(start, piece, parent))
+    return _splice(layout, piece, Sketch(pieces, ties).placed(start, piece, parent))
 
 
 def _splice(layout: Layout, piece: int, parts: Sketch) -> Layout:

@@ -38,7 +38,7 @@ _RECORD = re.compile(r'[\ufeff\s\[]{0,40}\{\s*"[^"\n]*" ?:')
 _NEXT_LINE = re.compile(r"[ \t\r]*(?:\n[ \t\r\n]*|\Z)")
 _CHECKER = json.JSONDecoder(object_pairs_hook=len, parse_int=len)  # builds as little as it can
 
-_SENTENCE, _WHOLE, _LABEL, _SYNTAX = (role.value for role in Role)
+_SENTENCE, _WHOLE, _LABEL, _SYNTAX = (role.value for role in list(Role)[:4])
 _RECORDS, _ITEMS, _MEMBERS, _STRING = (g.value for g in (Gap.RECORDS, Gap.ITEMS, Gap.MEMBERS, Gap.STRING))
 _QUOTE, _BACKSLASH, _COMMA, _SPACE, _BOM, _U = map(ord, '"\\, \ufeffu')
 _OPEN_ARRAY, _CLOSE_ARRAY, _OPEN_OBJECT, _CLOSE_OBJECT = map(ord, "[]{}")

@@ -1,6 +1,6 @@
 """The table of kinds: all that submax knows of each kind of text that machines write.
 
-A text that no row recognises is writing, which `flow.py` outlines.
+A text that no row recognises is writing, which `writing/flow.py` outlines.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +12,7 @@ from submax.core.jit import Chars
 from submax.core.units.outline import Sketch
 from submax.core.units.pieces import Gap
 from submax.formats.braces import sketch_braces
-from submax.formats.csv import find_table, is_table, sketch_csv
+from submax.formats.csv import find_dialect, is_table, sketch_csv
 from submax.formats.diff import is_diff, is_history, sketch_diff
 from submax.formats.indented import sketch_indented
 from submax.formats.json import looks_like_json, opens_record, sketch_json
@@ -65,7 +65,7 @@ def _is_broken_json(sample: Sample) -> bool:
 
 
 def _sketch_table(text: str, _: Chars) -> Sketch:
-    return sketch_csv(text, find_table(text))
+    return sketch_csv(text, find_dialect(text))
 
 
 def _braced(language: str, aliases: str = "") -> Format:

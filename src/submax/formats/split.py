@@ -9,12 +9,12 @@ from submax.core.text.source import Extent, Source
 from submax.core.units.outline import Outline
 from submax.core.units.pieces import Layout, Pieces, Role
 from submax.core.units.prose import expand
-from submax.formats.flow import PROSE, Flow, is_writing
-from submax.formats.frame import NO_FRAME, Frame, find_frame
 from submax.formats.kinds import BY_ALIAS
 from submax.formats.structured import add_structured, add_tool_output
-from submax.formats.tagged import add_tagged, tagged_frame
-from submax.formats.tags import find_elements
+from submax.formats.writing.flow import PROSE, Flow, is_writing
+from submax.formats.writing.frame import NO_FRAME, Frame, find_frame
+from submax.formats.writing.tagged import add_tagged, tagged_frame
+from submax.formats.writing.tags import find_elements
 from submax.options import Kind
 
 _WRITTEN: tuple[Kind | None, ...] = (None, "markdown", "tagged", "examples", "transcript")
@@ -35,11 +35,11 @@ def split(source: Source, chars: Chars, kind: Kind | None) -> Layout:
             _add_as(kind, outline, extent, parent, _suffix(document.title))
         elif kind or not _add_by_name(outline, extent, parent, _suffix(document.title)):
             frames.append(_add_written(outline, extent.body, extent.end, parent, kind, alone))
-    pieces, firsts = expand(text, outline.blocks())
+    documents = np.array([*block_offsets, len(outline)], np.int32)
+    pieces, ties, offsets = expand(text, outline.blocks(), outline.ties(), documents)
     _pin(pieces, frames)
     query = frames[0].query if alone and frames else None
-    ties = firsts[ties] if len(ties := outline.ties()) else ties
-    return Layout(text, pieces, ties, firsts.take([*block_offsets, -1]), query)
+    return Layout(text, pieces, ties, offsets, query)
 
 
 def _add_title(outline: Outline, extent: Extent, role: Role) -> int:

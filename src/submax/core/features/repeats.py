@@ -1,7 +1,9 @@
 """Groups of units that say the same thing. A group earns its relevance once.
 
 Calling two facts one would lose a fact, so the rules lean the other way: units are alike only if
-they have the same numbers, dates, names and negations, and most of their other terms.
+they have the same numbers, dates, names and negations, and most of their other terms. They must also
+stand under the same headings. A sentence that names nothing, such as "The most you may take is 2000 mg",
+gets its subject from its title and from the sentence before it, so those must be the same too.
 """
 
 from typing import NamedTuple
@@ -26,17 +28,18 @@ SMALL_EDIT = 3
 """Units that differ in a run of at most this many words were written to differ: "rose" and "fell"."""
 _RIVALS = 8
 """How many earlier groups with the same facts a unit is compared with."""
-_SENTENCE = Role.SENTENCE.value
+_SENTENCE, _LABEL = Role.SENTENCE.value, Role.LABEL.value
 
 
 class Repeats(NamedTuple):
     groups: Ints  # the first piece of each piece's group
-    copies: Bools  # whether a sentence repeats an earlier one to the letter, under the same words
+    copies: Bools  # whether a sentence repeats an earlier one to the letter, under and after the same words
 
 
 class _Earlier(NamedTuple):
     by_wording: HashTable
     firsts: Ints  # by entry of `by_wording`: the first piece
+    settings: Hashes  # ... and the words of its parents and of the sentence before it
     by_facts: HashTable
     latest: Ints  # by entry of `by_facts`: the newest group, plus 1
     previous: Ints  # by piece: the group before it with the same facts, plus 1
@@ -52,6 +55,7 @@ def find_repeats(text: Chars, pieces: Pieces, words: Words, terms: Terms) -> Rep
     earlier = _Earlier(
         by_wording=empty_table(n),
         firsts=np.empty(n, np.int32),
+        settings=np.empty(n, np.uint64),
         by_facts=empty_table(n),
         latest=np.zeros(n, np.int32),
         previous=np.zeros(n, np.int32),
@@ -136,27 +140,43 @@ def _alike(words: Words, terms: Terms, earlier: _Earlier, piece: int, rival: int
 
 
 @step
+def _under_heading(pieces: Pieces, parent: int) -> bool:
+    """Whether anything with words stands over a piece, besides one title. That may differ between sources."""
+    labels = 0
+    while parent >= 0 and labels < 2:
+        labels += (pieces[parent].role == _LABEL) + 2 * (pieces[parent].role < _LABEL)
+        parent = pieces[parent].parent
+    return labels > 1
+
+
+@step
 def _group(
     text: Chars, pieces: Pieces, words: Words, terms: Terms, earlier: _Earlier, repeats: Repeats
 ) -> None:
+    last = before = Hash(0)  # the wording of the last piece, and of the last in its passage that differs
     for piece in range(len(pieces)):
         repeats.groups[piece] = piece
         facts, count, wording, names = _facts(words, terms, earlier, piece)
-        context = earlier.contexts[pieces[piece].parent] if pieces[piece].parent >= 0 else Hash(0)
+        parent = pieces[piece].parent
+        context = earlier.contexts[parent] if parent >= 0 else Hash(0)
         earlier.contexts[piece] = mix(context, wording) if len(row(words.tokens, piece)) else context
+        if pieces[piece].opens or wording != last:
+            before = Hash(0) if pieces[piece].opens else last
+        setting, last = mix(context, before), wording
         if pieces[piece].role != _SENTENCE:
             continue
         if not names or opens_with_anaphor(words, terms, piece):
-            # "It opened in 1990" is a new fact under each new title.
+            facts, wording = mix(facts, context), mix(wording, setting)
+        elif _under_heading(pieces, parent):
             facts, wording = mix(facts, context), mix(wording, context)
 
         known = earlier.by_wording.size[0]
         entry = number(earlier.by_wording, wording)
         if entry == known:
-            earlier.firsts[entry] = piece
+            earlier.firsts[entry], earlier.settings[entry] = piece, setting
         elif _same_letters(text, pieces, earlier.firsts[entry], piece):
             repeats.groups[piece] = repeats.groups[earlier.firsts[entry]]
-            repeats.copies[piece] = earlier.contexts[piece] == earlier.contexts[earlier.firsts[entry]]
+            repeats.copies[piece] = setting == earlier.settings[entry]
             continue
 
         for term in row(terms.bags, piece):

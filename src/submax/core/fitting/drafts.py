@@ -28,9 +28,10 @@ class Drafter(NamedTuple):
     layout: Layout
     count_tokens: Counter
     task: Task
+    pooled: bool = False  # whether a JSON object has one marker for all its cuts, as a last resort
 
     def draft(self, packing: Packing) -> Draft:
-        rendering = render(self.source, self.chars, self.layout, packing.shown)
+        rendering = render(self.source, self.chars, self.layout, packing.shown, pooled=self.pooled)
         return Draft(rendering, self.count_tokens([rendering.text])[0], packing)
 
     def least(self) -> Draft:

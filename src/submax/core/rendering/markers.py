@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.core.jit import Ints
+from submax.core.jit import Bools, Ints
 from submax.core.text.tokens import Counter
 from submax.core.units.pieces import Gap, Pieces, is_unit
 
@@ -29,6 +29,8 @@ _FORMS: dict[int, str] = {
     Gap.SUITE: f"...  # {_LINES}",
     Gap.FRAGMENT: ELLIPSIS,
     Gap.DIFF: _LINES,
+    Gap.STEPS: "[… {count} step{s} omitted]",
+    Gap.ENTRIES: "[… {count} item{s} omitted]",
 }
 _ALIKE = "[… {count} similar line{s} omitted]"
 _PARTLY_ALIKE = "[… {count} lines omitted, {alike} like the one above]"
@@ -39,6 +41,7 @@ _UNCOUNTED = bytes((Gap.PROSE, Gap.FRAGMENT))
 _FAMILIES = [next((f for f in (_JSON, _PYTHON, _UNCOUNTED) if gap in f), bytes((gap,))) for gap in Gap]
 """By gap: the gaps that one marker can stand for together."""
 _UNIT_COUNTED = bytes((Gap.ROWS, Gap.EXAMPLES))
+_ASKED_FOR = bytes((Gap.STEPS, Gap.ENTRIES))
 _INSIDE_JSON = bytes((Gap.ITEMS, Gap.MEMBERS))
 _INDENTED = bytes((Gap.CODE, Gap.SLASHED, Gap.PYTHON, Gap.SUITE))
 
@@ -64,7 +67,9 @@ def marker_tokens(count: Counter) -> Ints:
 class Markers:
     """The markers of one rendering, which asks for them in reading order."""
 
-    def __init__(self, text: str, pieces: Pieces) -> None:
+    def __init__(self, text: str, pieces: Pieces, pooled: Bools | None) -> None:
+        """If the shown pieces are given as `pooled`, a JSON object has one marker, at its last cut."""
+        self._pooled = pooled
         self._starts, self._ends = (np.ascontiguousarray(pieces[edge]).data for edge in ("start", "end"))
         self._text, self._pieces, self._gaps = text, pieces, pieces["gap"].tobytes()
         self._parents, self._templates = pieces["parent"], pieces["template"]
@@ -74,7 +79,11 @@ class Markers:
         """The text that replaces a cut of more than prose, and the white space around it."""
         gaps = self._gaps[cut.first : cut.last]
         if gaps[0] in _INSIDE_JSON:
-            return f"{cut.before}{self._siblings(cut)}{cut.after}"
+            mark = self._siblings(cut)
+            return f"{cut.before}{mark}{cut.after * bool(mark)}"
+        for gap in _ASKED_FOR:
+            if count := gaps.count(gap):
+                return spaced(_FORMS[gap].format(count=count, s="s" * (count > 1)), cut.before, cut.after)
         return self._mixed(cut, gaps) if gaps.lstrip(_FAMILIES[gaps[0]]) else self._counted(cut)
 
     def _mixed(self, cut: Cut, gaps: bytes) -> str:
@@ -135,7 +144,12 @@ class Markers:
             int(self._items[cut.first : cut.last] @ (self._parents[cut.first : cut.last] == parent)),
             self._key,
         )
-        if gap == Gap.MEMBERS:  # a parser would keep only one of two equal keys
+        if gap == Gap.MEMBERS and self._pooled is not None:
+            dropped = (self._parents == parent) & ~self._pooled
+            if dropped[cut.last :].any():
+                return ""
+            count = int(dropped.sum())
+        elif gap == Gap.MEMBERS:  # a parser would keep only one of two equal keys
             self._marks_in[parent] += 1
             key += f"_{self._marks_in[parent]}" * (self._marks_in[parent] > 1)
         return _FORMS[gap].format(key=key, count=count) + "," * (

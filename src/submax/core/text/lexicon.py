@@ -7,6 +7,7 @@ from submax.core.text.hashing import Hash, slot_of, word_table
 
 FUNCTION, ANAPHOR, OPENER, ABBREVIATION, NEGATION, QUANTITY, DATE, ANNOUNCES = (1 << bit for bit in range(8))
 ORDINAL_CUE, ASKS_TIME, ASKS_AMOUNT, ASKS_NAME = (1 << bit for bit in range(8, 12))
+DIVISION, CALLOUT = 1 << 28, 1 << 29
 
 _WORDS = {
     # Words that carry no topic. Those that are also English words, such as "die" and "son", are left out.
@@ -28,11 +29,13 @@ _WORDS = {
     ANAPHOR: "he her his it its she such their these they this those",
     # After an abbreviation, these start a new sentence.
     OPENER: """after although as but he her his however if in it its our she that the their there these they
-        this those we what when while you""",
+        this those we what when while you aber das der die doch ein eine er es ich sie wir""",
     ABBREVIATION: """al approx apr aug ave blvd bros bzw ca capt cf cmdr co col corp dec dept dr dra eq eqs
         est etc feb fig figs fr ft gen ggf gov hon inc jan jr jul jun lt ltd maj messrs mlle mme mr mrs ms mt
         no nos nov nr oct op ph pp pres prof pvt ref rep rev sec sen sep sept sgt sr sra st usw viz vol vs
-        гг им ул стр""",
+        abb bspw bzgl dipl evtl exkl inkl jh mio mrd mwst sog std str tel tsd vgl zzgl
+        avda dña env mlles mln mld mmes núm pág sig srta ud uds
+        гг им ул стр млн млрд тыс руб""",
     # After these, German writes an ordinal with a full stop: "am 28. Mai".
     ORDINAL_CUE: "ab am bis das dem den der des die im seit vom zum zur",
     NEGATION: """cannot neither never no nobody none nor not nothing t without
@@ -50,7 +53,17 @@ _WORDS = {
     ASKS_TIME: "when year date century older younger earlier later",
     ASKS_AMOUNT: "many much percent percentage population",
     ASKS_NAME: "who whom whose where",
+    # Before a number, these open a heading: "Article 9".
+    DIVISION: """annex appendix article chapter clause exhibit item note part schedule section
+        abschnitt anhang artikel kapitel teil artículo capítulo chapitre partie глава раздел статья""",
+    # These title the one paragraph below them, and no section.
+    CALLOUT: """attention caution danger example hint important note notes notice tip warning
+        achtung hinweis warnung nota remarque 注意 注記 警告""",
 }
+
+
+def words_with(trait: int) -> list[str]:
+    return _WORDS[trait].split()
 
 
 @constant

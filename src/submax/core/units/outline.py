@@ -36,7 +36,7 @@ def new_blocks(starts: ArrayLike, ends: ArrayLike, gap: Gap) -> Pieces:
 
 
 class Outline:
-    """Blocks in reading order. A `Role.SENTENCE` block is any stretch of prose; any other is one piece.
+    """Blocks in reading order. A `SENTENCE` or `ITEM` block is a stretch of prose; any other is one piece.
 
     Blocks do not overlap, and together they must cover every character that is not white space.
     """
@@ -66,7 +66,7 @@ class Outline:
     ) -> int:
         """Add a block, and return its number.
 
-        As a parent, a list item stands for its first sentence, and other prose for its last.
+        As a parent, prose stands for its last sentence. An item that ends in no colon stands for its first.
         """
         self._rows.append((start, end, parent, role, gap, pin, opens, 0, 0, False, 0))
         self._count += 1
@@ -102,5 +102,6 @@ class Outline:
         return np.concatenate([np.array(self._ties, np.int32).reshape(-1, 2), *self._tie_batches])
 
     def _flush(self) -> None:
-        self._batches.append(np.array(self._rows, PIECE))
-        self._rows = []
+        if self._rows or not self._batches:
+            self._batches.append(np.array(self._rows, PIECE))
+            self._rows = []

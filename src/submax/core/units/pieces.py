@@ -17,6 +17,8 @@ class Role(IntEnum):
     """Shown only for the units under it, which its words describe: a title, a heading, a speaker."""
     SYNTAX = 3
     """Shown only for the units that need it. Its words mean nothing: a bracket, a fence, an id."""
+    ITEM = 4
+    """Only in an outline: prose, such as a list item, whose sentences all need the first."""
 
 
 class Gap(IntEnum):
@@ -44,6 +46,10 @@ class Gap(IntEnum):
     FRAGMENT = 12
     """Part of a line of code that is too long to be one unit."""
     DIFF = 13
+    STEPS = 14
+    """The opening of a step, in a procedure that was asked for and does not fit."""
+    ENTRIES = 15
+    """The same for the items of any other list."""
 
 
 class Pin(IntEnum):

@@ -1,26 +1,23 @@
-"""Markdown's own blocks: fenced code, tables, quotations and headings."""
+"""Markdown's own blocks: fenced code and quotations."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from submax.core.units.outline import Outline
 from submax.core.units.pieces import Gap, Role
-from submax.formats.shapes import Lines
 from submax.formats.structured import add_structured
+from submax.formats.writing.shapes import Survey
 
 _FENCE = re.compile(
     r"(?:(?:[-*+]|\d+[.)]) +)?(?P<mark>`{3,}+(?![^\n`]*+`)|~{3,}+)[ \t]*(?P<language>[\w+#-]*)"
 )
-_MAY_OPEN, _MAY_CLOSE, _TABLE = re.compile(rb"[f-]"), re.compile(rb"f"), re.compile(rb"[pdcC]\|")
+_MAY_OPEN, _MAY_CLOSE = re.compile(rb"[f-]"), re.compile(rb"f")
 _QUOTED_BLOCK = re.compile(r"```|~~~|-:? ?\|")
-_BOLD_LINE = re.compile(r"\*\*[^*:：\n]{1,80}+(?<![.!?。])\*\*(?=[ \r]*+\n\s*+[^*#\s])")
 _SHORT_CODE, _SHORT_QUOTE = 80, 40  # markers would cost more than cutting these saves
-_LONGEST_HEADING = 300
 _PROSE_LANGUAGES = frozenset(["", "text", "txt", "plain", "plaintext", "markdown", "md"])
 
 
-def find_fences(text: str, lines: Lines) -> Iterator[range]:
+def find_fences(text: str, lines: Survey) -> Iterator[range]:
     """The lines of each code block, fences included. One that is never closed runs to the end."""
     shapes, at = lines.shapes, 0
     while candidate := _MAY_OPEN.search(shapes, at):
@@ -31,13 +28,13 @@ def find_fences(text: str, lines: Lines) -> Iterator[range]:
             yield range(first, at)
 
 
-def _closes(text: str, lines: Lines, first: int, line: int, opening: re.Match[str]) -> bool:
+def _closes(text: str, lines: Survey, first: int, line: int, opening: re.Match[str]) -> bool:
     mark, column = opening["mark"], lines.indents[first] + opening.start("mark") - opening.start()
     written = text[lines.starts[line] : lines.ends[line]]
     return written.startswith(mark) and not written.strip(mark[0]) and lines.indents[line] < column + 4
 
 
-def add_fence(outline: Outline, lines: Lines, block: range, parent: int) -> None:
+def add_fence(outline: Outline, lines: Survey, block: range, parent: int) -> None:
     text, first, last = outline.text, block.start, block[-1]
     opening = _FENCE.match(text, lines.starts[first], lines.ends[first])
     assert opening
@@ -59,48 +56,10 @@ def add_fence(outline: Outline, lines: Lines, block: range, parent: int) -> None
         outline.tie(fence, outline.add(lines.starts[last], lines.ends[last], Role.SYNTAX, fence, opens=False))
 
 
-def find_tables(text: str, lines: Lines) -> Iterator[range]:
-    """The lines of each table: a header, a rule, and the rows that follow."""
-    at = 0
-    while found := _TABLE.search(lines.shapes, at):
-        first, at = found.span()
-        while at < len(lines.shapes) and lines.shapes[at] in b"pdcC|-":
-            if text.find("|", lines.starts[at], lines.ends[at]) < 0:
-                break
-            at += 1
-        if len(block := range(first, at)) > 2:
-            yield block
-
-
-def add_table(outline: Outline, lines: Lines, block: range, parent: int) -> None:
-    header = outline.add(lines.starts[block[0]], lines.ends[block[1]], Role.LABEL, parent)
-    for row in block[2:]:
-        outline.add(lines.starts[row], lines.ends[row], Role.WHOLE, header, gap=Gap.ROWS)
-
-
-def add_quote(outline: Outline, lines: Lines, block: range, parent: int) -> None:
+def add_quote(outline: Outline, lines: Survey, block: range, parent: int) -> None:
     """What is kept of a quotation still reads as one. If it holds code or a table, it stays whole."""
     start, end = lines.span(block.start, block.stop)
     if end - start < _SHORT_QUOTE or _QUOTED_BLOCK.search(outline.text, start, end):
         outline.add(start, end, Role.WHOLE, parent)
     else:
         outline.add(start + 1, end, Role.SENTENCE, outline.add(start, start + 1, Role.SYNTAX, parent))
-
-
-def mark_bold_headings(text: str, lines: Lines) -> None:
-    """A line in bold, above other text, is a heading of the lowest level."""
-    for found in _BOLD_LINE.finditer(text, lines.starts[0], lines.ends[-1]):
-        line = bisect_left(lines.ends, found.end())
-        if lines.starts[line] == found.start() and not lines.shapes[max(line - 1, 0) : line].strip():
-            lines.shapes[line] = ord("#") if lines.indents[line] < 4 else lines.shapes[line]
-
-
-def heading_level(text: str, lines: Lines, block: range) -> int:
-    """1 to 6, or 0 for what is too long to be a heading or has a rule below that is no underline."""
-    start = lines.starts[block[0]]
-    if lines.ends[block[0]] - start > _LONGEST_HEADING:
-        return 0
-    if len(block) > 1:
-        return "=-".find(text[lines.starts[block[1]]]) + 1
-    marks = text[start : start + 7]
-    return 6 if marks[0] == "*" else len(marks) - len(marks.lstrip("#"))

@@ -5,10 +5,11 @@ from collections import Counter
 
 from submax.core.units.outline import Outline
 from submax.core.units.pieces import Gap, Pin, Role
-from submax.formats.examples import QUESTIONS
-from submax.formats.flow import Flow
-from submax.formats.frame import Frame, question_in
-from submax.formats.tags import Element
+from submax.formats.writing.examples import QUESTIONS
+from submax.formats.writing.flow import Flow
+from submax.formats.writing.frame import Frame, question_in
+from submax.formats.writing.html import is_introduced, needs_its_opening, place_of
+from submax.formats.writing.tags import Element
 
 _TITLE = re.compile(
     r"""\s(?:title|name|source|path|file|filename)\s*+=\s*+(["'])\s*+(?P<title>(?!\1).+?)\1"""
@@ -61,24 +62,37 @@ def _wrap_documents(elements: list[Element], size: int) -> bool:
     return 10 * known > size or 2 * sum(_size(e) for e in elements if not _HTML.fullmatch(e.name)) > size
 
 
-def add_tagged(outline: Outline, elements: list[Element], start: int, end: int, parent: int) -> None:
-    """Add `start:end`, which holds `elements` and the text between them."""
-    flow = Flow(outline, parent)
+def add_tagged(outline: Outline, elements: list[Element], start: int, end: int, parent: int) -> int:
+    """Add `start:end`, which holds `elements` and the text between them. Returns its first block of words."""
+    flow, words, previous = Flow(outline, parent), [], None
     for element in elements:
+        before = len(outline)
         flow.add(start, element.start)
-        _add_element(outline, element, flow.parent)
-        start = element.end
+        words += [before] * (len(outline) > before)
+        place = place_of(outline.text, element, previous)
+        if place.rank:
+            flow.close(place.rank)
+        parent, block = flow.parent, len(outline)
+        if is_introduced(outline.text, element, previous, after_text=block > before):
+            parent = block - 1 if block > before else block - 2  # the last words before a closing tag
+        if place.role is None:
+            words.append(_add_element(outline, element, parent))
+        else:
+            words.append(outline.add(element.start, element.end, place.role, parent, gap=place.gap))
+        if place.rank:
+            flow.open(place.rank, block)
+        start, previous = element.end, element
+    words.append(len(outline))
     flow.add(start, end)
+    return words[0]
 
 
-def _add_element(outline: Outline, element: Element, parent: int, title: int = -1) -> None:
+def _add_element(outline: Outline, element: Element, parent: int, title: int = -1) -> int:
     """If the element is the body that belongs to `title`, its text goes right under that title."""
     if _EXAMPLE.fullmatch(element.name):
-        outline.add(element.start, element.end, Role.WHOLE, parent, gap=Gap.EXAMPLES)
-        return
+        return outline.add(element.start, element.end, Role.WHOLE, parent, gap=Gap.EXAMPLES)
     if not _WRITTEN.search(outline.text, element.inner, element.inner_end):
-        outline.add(element.start, element.end, Role.WHOLE, parent)
-        return
+        return outline.add(element.start, element.end, Role.WHOLE, parent)
     opening = len(outline)
     if named := _TITLE.search(outline.text, element.start, element.inner):
         parent = _add_title(outline, element.start, *named.span("title"), element.inner, parent)
@@ -87,18 +101,20 @@ def _add_element(outline: Outline, element: Element, parent: int, title: int = -
         if title >= 0:
             outline.tie(title, opening)
             parent = title
-    _add_content(outline, element, parent)
+    words = _add_content(outline, element, parent)
+    if needs_its_opening(outline.text, element):
+        outline.tie(opening, words)
     outline.tie(opening, outline.add(element.inner_end, element.end, Role.SYNTAX, opening, opens=False))
+    return words
 
 
-def _add_content(outline: Outline, element: Element, parent: int) -> None:
+def _add_content(outline: Outline, element: Element, parent: int) -> int:
     children, text = element.children, outline.text
     body = max(children, key=_size, default=None)
     titles = [child for child in children if _is_title(text, child)]
     heading = min(titles, key=lambda child: _TITLE_TAGS[child.name], default=None)
     if heading is None or body is None or not _WRITTEN.search(text, heading.end, element.inner_end):
-        add_tagged(outline, children, element.inner, element.inner_end, parent)
-        return
+        return add_tagged(outline, children, element.inner, element.inner_end, parent)
     place = children.index(heading)
     add_tagged(outline, children[:place], element.inner, heading.start, parent)
     title = _add_title(outline, heading.start, heading.inner, heading.inner_end, heading.end, parent)
@@ -109,6 +125,7 @@ def _add_content(outline: Outline, element: Element, parent: int) -> None:
         _add_element(outline, child, title, title if child is body else -1)
         start = child.end
     flow.add(start, element.inner_end)
+    return title
 
 
 def _is_title(text: str, element: Element) -> bool:

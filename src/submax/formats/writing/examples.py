@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from submax.formats.labels import Label
-from submax.formats.shapes import Lines
+from submax.formats.writing.labels import Label
+from submax.formats.writing.shapes import Survey
 
 LONGEST_EXAMPLE = 8000
 """Characters. What is longer is a section that happens to have a label, unless the caller names the kind."""
@@ -24,7 +24,7 @@ _SECTION_END = re.compile(rb" #|P")
 _PARAGRAPH, _LINE = re.compile(rb"[^ ]+"), re.compile(rb"[^ ]\.*")
 
 
-def find_examples(lines: Lines, labels: list[Label], named: bool) -> list[range]:
+def find_examples(lines: Survey, labels: list[Label], named: bool) -> list[range]:
     """The lines of each example. If the caller `named` the kind, examples need no labels."""
     opener = _opener(lines.shapes, labels)
     if opener is None:
@@ -46,7 +46,7 @@ def find_examples(lines: Lines, labels: list[Label], named: bool) -> list[range]
     return list(sizes) if asks or 2 * sum(sizes.values()) > lines.ends[-1] - lines.starts[0] else []
 
 
-def find_headers(lines: Lines, labels: list[Label]) -> dict[int, int]:
+def find_field_headers(lines: Survey, labels: list[Label]) -> dict[int, int]:
     """If the labels open documents, as "Source:" and "Title:" do, where the fields of each end."""
     if any(label.name.lower() in _OPENERS or label.name.lower() in ANSWERS for label in labels):
         return {}

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from submax.formats.shapes import Lines
+from submax.formats.writing.shapes import Survey
 
 LABEL = re.compile(
     r"""
@@ -30,7 +30,7 @@ def name_of(label: re.Match[str]) -> str:
     return label["name"].rstrip("0123456789 #")
 
 
-def find_labels(text: str, lines: Lines) -> list[Label]:
+def find_labels(text: str, lines: Survey) -> list[Label]:
     labels = []
     for candidate in _CANDIDATE.finditer(lines.shapes):
         line = candidate.start()

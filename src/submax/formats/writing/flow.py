@@ -1,0 +1,190 @@
+"""Running text: paragraphs under their headings, speakers and items, and the code and data among them.
+
+The blocks that take patterns to find are marked here, and one compiled walk over the lines does the rest.
+"""
+
+import re
+from bisect import bisect_left
+
+import numpy as np
+
+from submax.core.jit import IntRows
+from submax.core.units.outline import Outline, Sketch
+from submax.core.units.pieces import PIECE, Role
+from submax.formats.embedded import find_json
+from submax.formats.languages import starts_as_code
+from submax.formats.structured import add_structured
+from submax.formats.writing.examples import find_examples, find_field_headers
+from submax.formats.writing.labels import find_labels
+from submax.formats.writing.mail import Thread, find_headers
+from submax.formats.writing.markdown import add_fence, add_quote, find_fences
+from submax.formats.writing.scopes import BLOCK, SENDER, SPEAKER, close, innermost, new_scopes, open_scope
+from submax.formats.writing.shapes import Survey, survey
+from submax.formats.writing.toc import find_contents
+from submax.formats.writing.transcript import find_turns
+from submax.formats.writing.walk import Walk, walk_lines
+from submax.options import Kind
+
+_WRITING = re.compile(r"\s*+(?:[^\W\da-z_]|#+ |```|~~~|\*\*|\||\[Page |<[^\W\d])")
+"""How a text starts that is meant for people. Code and data seldom start so."""
+PROSE = re.compile(r"\s*+(?:(?![A-Z]{4})[^\W\da-z_][\w.'’-]*+(?:,? [^\s,={]++){4}|[\u0e00-\ud7a3]{9})")
+"""How a sentence starts."""
+_WRITTEN = re.compile(r"\S")
+
+# Patterns over `Survey.shapes`.
+_DATA = re.compile(
+    rb"""
+      [-S][pdcC.]*+ | [dC]\|[dC]*+  # what stands in an item, a turn or a table is not data
+    | (?P<data> [dC] (?: (?:[pck=>\#.-]{0,4}+|[ \#]{1,30}+) [dC](?!\|) )*+ \.*+ )
+    """,
+    re.VERBOSE,
+)
+_MARKED = re.compile(rb"[F|EPSM]")
+_FRONT_MATTER = re.compile(rb"=[cC][pdcC-]{0,50}+=")
+_UNMARKED = bytes.maketrans(b"#f", b"dd")
+_FENCE, _DATA_BLOCK, _MAIL = b"FDM"
+
+
+def is_writing(text: str, start: int, end: int) -> bool:
+    """A program's opening comment looks like a heading, so the first line past it decides."""
+    return bool(_WRITING.match(text, start, end)) and not starts_as_code(text, start, end)
+
+
+class Flow:
+    """Adds stretches of text to an outline. A heading in one stretch holds for those after it."""
+
+    def __init__(self, outline: Outline, parent: int, kind: Kind | None = None) -> None:
+        self._outline, self._kind, self._root = outline, kind, parent
+        self._scopes: IntRows | None = None
+
+    @property
+    def parent(self) -> int:
+        return self._root if self._scopes is None else innermost(self._scopes, BLOCK)
+
+    def add(self, start: int, end: int) -> None:
+        text = self._outline.text
+        if not (first := _WRITTEN.search(text, start, end)):
+            return
+        line_end = text.find("\n", first.start(), end)
+        if self._kind or first[0] in "#>" or (line_end >= 0 and _WRITTEN.search(text, line_end, end)):
+            self._add_lines(start, end)
+        elif not add_structured(self._outline, start, end, self.parent):
+            _add_around_json(self._outline, start, end, self.parent)
+
+    def close(self, rank: int) -> None:
+        """End the scopes of `rank` and higher."""
+        close(self._open_scopes(), rank)
+
+    def open(self, rank: int, block: int) -> None:
+        """Put what is added from now on under `block`."""
+        self.close(rank)
+        open_scope(self._open_scopes(), rank, block, 0, 0)
+
+    def _open_scopes(self) -> IntRows:
+        """They are made on first use, as most documents are one line."""
+        if self._scopes is None:
+            self._scopes = new_scopes(self._root)
+        return self._scopes
+
+    def _add_lines(self, start: int, end: int) -> None:
+        outline, text, lines = self._outline, self._outline.text, survey(self._outline, start, end)
+        dense = _dense_runs(text, lines)
+        plain = not dense and not lines.shapes.strip(b" pcdC.") and PROSE.match(text, start, end)
+        self._mark_blocks(lines)
+        written = self._kind or plain or (_MARKED.search(lines.shapes) and is_writing(text, start, end))
+        if written or not add_structured(outline, start, end, self.parent):
+            self._walk(lines, _mark_data(outline, lines) if dense else {})
+
+    def _mark_blocks(self, lines: Survey) -> None:
+        text, shapes = self._outline.text, lines.shapes
+        if shapes.startswith(b"P"):  # a PDF has no markup, though it may print some
+            shapes[:] = shapes.translate(_UNMARKED)
+        elif front_matter := _FRONT_MATTER.match(shapes):
+            lines.mark(b"W", [range(front_matter.end())])
+        if b"f" in shapes:
+            lines.mark(b"F", find_fences(text, lines))
+        if self._kind != "examples":
+            lines.mark(b"X", find_contents(text, lines))
+            lines.mark(b"M", find_headers(text, lines))
+        if self._kind or shapes.count(b"c") + shapes.count(b"C") + shapes.count(b"#") > 1:
+            _mark_labelled(text, lines, self._kind)
+
+    def _walk(self, lines: Survey, data: dict[int, Sketch]) -> None:
+        outline, thread = self._outline, Thread(self._outline, lines)
+        scopes = self._open_scopes()
+        blocks, line, count = np.zeros(2 * len(lines.shapes), PIECE), 0, 0
+        while True:
+            done, walk = count, Walk(outline.chars, lines, scopes, blocks, len(outline) - count)
+            first, line, count = walk_lines(walk, line, count)
+            outline.extend(blocks[done:count])
+            if first == line:
+                return
+            self._add_leaf(lines, range(first, line), data, thread)
+
+    def _add_leaf(self, lines: Survey, block: range, data: dict[int, Sketch], thread: Thread) -> None:
+        outline, shape = self._outline, lines.shapes[block.start]
+        if shape == _FENCE:
+            add_fence(outline, lines, block, self.parent)
+        elif shape == _DATA_BLOCK:
+            outline.attach(data[block.start], 0, self.parent)
+        elif shape == _MAIL:
+            if (sender := thread.add_header(block, self._root)) is not None:
+                self.open(SENDER, sender)
+        elif thread:
+            thread.add_quotation(block, self.parent)
+        else:
+            add_quote(outline, lines, block, self.parent)
+
+
+def _mark_labelled(text: str, lines: Survey, kind: Kind | None) -> None:
+    """Mark what labels such as "Q:" and "Anna:" show: examples, documents under their fields, or speakers."""
+    labels, shapes = find_labels(text, lines), lines.shapes
+    if len(labels) < 2 and not kind:
+        return
+    if kind != "transcript" and (examples := find_examples(lines, labels, kind == "examples")):
+        if kind == "examples" or not (turns := find_field_headers(lines, labels)):
+            lines.mark(b"E", examples)
+            return
+    else:
+        turns = {turn.line: turn.end for turn in find_turns(lines, labels, kind == "transcript")}
+    rank = SPEAKER if b"#" in shapes[: next(iter(turns), 0)] or b"M" in shapes else SENDER
+    for line, end in turns.items():
+        shapes[line], lines.ranks[line], lines.label_ends[line] = ord("S"), rank, end
+        if end > lines.ends[line]:
+            lines.mark(b"S", [range(line, bisect_left(lines.ends, end, line) + 1)])
+
+
+def _dense_runs(text: str, lines: Survey) -> list[range]:
+    """The runs of lines that may be data or code. One or two among words are neither, without JSON."""
+    if b"d" not in lines.shapes and b"C" not in lines.shapes:
+        return []
+    runs = (range(*run.span()) for run in _DATA.finditer(lines.shapes) if run.lastgroup)
+    return [
+        run
+        for run in runs
+        if len(run) > 2
+        or text[lines.starts[run.start]] == "["
+        or text.find("{", lines.starts[run.start], lines.ends[run[-1]]) >= 0
+    ]
+
+
+def _mark_data(outline: Outline, lines: Survey) -> dict[int, Sketch]:
+    """Mark the runs of lines that are data or code, or have JSON among their words, and outline each."""
+    text, data = outline.text, {}
+    for run in _dense_runs(text, lines):
+        trial, (start, end) = Outline(text, outline.chars), lines.span(run.start, run.stop)
+        whole = (len(run) > 2 or text[start] in "[{") and add_structured(trial, start, end, -1)
+        if whole or _add_around_json(trial, start, end, -1):
+            data[run.start] = Sketch(trial.blocks(), trial.ties())
+            lines.mark(b"D", [run])
+    return data
+
+
+def _add_around_json(outline: Outline, start: int, end: int, parent: int) -> bool:
+    """Add `start:end` as prose, but for any JSON in it. Says whether there was some."""
+    values = list(find_json(outline.text, start, end))
+    for first, last in values:
+        outline.add(start, first, Role.SENTENCE, parent)
+        start = last if add_structured(outline, first, last, parent) else first
+    outline.add(start, end, Role.SENTENCE, parent)
+    return bool(values)
