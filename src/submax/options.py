@@ -44,8 +44,8 @@ class Every(Enum):
     """Code and diffs, fenced or not."""
 
 
-Rule = re.Pattern[str] | Every | Span
-Keep = str | Rule | Iterable[str | Rule]
+Rule = str | re.Pattern[str] | Every | Span
+Keep = Rule | Iterable[Rule]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +84,7 @@ def as_patterns(keep: Keep) -> list[Rule]:
     rules: list[Rule] = []
     for item in keep if isinstance(keep, Iterable) and not isinstance(keep, str | Span) else [keep]:
         if isinstance(item, str) and item.strip():
-            rules.append(re.compile(r"\s+".join(map(re.escape, item.split()))))
+            rules.append(" ".join(item.split()))
         elif isinstance(item, Every | Span) or (
             isinstance(item, re.Pattern) and isinstance(item.pattern, str)
         ):

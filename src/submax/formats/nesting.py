@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.core.jit import Bools, Chars, Ints, kernel, step
+from submax.core.jit import Bools, Chars, IntRows, Ints, kernel, step
 from submax.core.units.outline import Sketch, new_blocks
 from submax.core.units.pieces import Gap, Pieces, Role
 
 LONGEST_BLOCK = 600
 """The most characters of a function, loop or other block that stay one unit."""
+LONGEST_CHAIN = 12
+"""The most clauses of one `if`, `match` or `try` in Python that are always shown together."""
 _WHOLE, _LABEL = Role.WHOLE.value, Role.LABEL.value
 
 
@@ -38,9 +40,32 @@ def nest(statements: Statements, gap: Gap) -> Sketch:
     blocks = new_blocks(statements.starts, statements.ends, gap)
     reach = _Reach(*np.empty((4, len(blocks)), np.int32))
     count = _nest(statements, block_size(int(statements.ends[-1])), reach, blocks)
-    clauses = (reach.links[:count] >= 0).nonzero()[0].astype(np.int32)
-    ties = np.stack((clauses, reach.links[clauses]), axis=1)
-    return Sketch(blocks[:count], np.concatenate((ties, ties[:, ::-1])))
+    links = reach.links[:count]
+    return Sketch(blocks[:count], _ties(links, _long_chains(links) if gap is Gap.PYTHON else []))
+
+
+def _ties(links: Ints, long_chains: list[Ints]) -> IntRows:
+    """The clauses of a statement are shown together. In a long chain, each needs only those at its ends."""
+    needs = []
+    for chain in long_chains:
+        loose = chain[2:]  # a `match` is never without its first case
+        links[loose] = -1
+        needs += [np.stack((loose, np.full_like(loose, chain[0])), axis=1), chain[None, [0, -1]]]
+    clauses = (links >= 0).nonzero()[0].astype(np.int32)
+    ties = np.stack((clauses, links[clauses]), axis=1)
+    return np.concatenate((ties, ties[:, ::-1], *needs))
+
+
+def _long_chains(links: Ints) -> list[Ints]:
+    """The blocks of each statement that has over `LONGEST_CHAIN` of them, in order."""
+    if np.count_nonzero(links >= 0) < LONGEST_CHAIN:
+        return []
+    heads = np.where(links < 0, np.arange(len(links)), links)
+    while (links[heads] >= 0).any():
+        heads = heads[heads]
+    members = (np.bincount(heads)[heads] > LONGEST_CHAIN).nonzero()[0].astype(np.int32)
+    members = members[heads[members].argsort(kind="stable")]
+    return np.split(members, (links[members] < 0).nonzero()[0])[1:]
 
 
 def keywords(words: str) -> tuple[int, ...]:

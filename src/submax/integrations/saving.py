@@ -16,7 +16,7 @@ def as_data(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def from_data(data: Mapping[str, Any]) -> dict[str, Any]:
-    """Also reads the forms that people write by hand: a mode, and strings to keep."""
+    """Also reads a mode in place of the compressor's settings, as people write it by hand."""
     options = dict(data)
     if isinstance(keep := options.get("keep"), list):
         options["keep"] = [_rule_from_data(item) if isinstance(item, dict) else item for item in keep]
@@ -25,7 +25,9 @@ def from_data(data: Mapping[str, Any]) -> dict[str, Any]:
     return options
 
 
-def _rule_as_data(rule: Rule) -> dict[str, object]:
+def _rule_as_data(rule: Rule) -> str | dict[str, object]:
+    if isinstance(rule, str):
+        return rule
     if isinstance(rule, Span):
         return {"span": list(rule)}
     return {"every": rule.name} if isinstance(rule, Every) else {"pattern": rule.pattern, "flags": rule.flags}

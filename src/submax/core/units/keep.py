@@ -3,34 +3,41 @@
 import re
 
 import numpy as np
+from ahocorasick_rs import AhoCorasick
 
-from submax.core.jit import Bools
+from submax.core.jit import Bools, Ints
+from submax.core.text.alphabet import code_points
 from submax.core.text.source import Source
 from submax.core.units.pieces import Gap, Pieces
 from submax.errors import InputError
 from submax.options import Every, Rule
 from submax.result import Span
+from submax.support.unicode import encodable
 
 _GAPS = {
     Every.RECORD: (Gap.ROWS, Gap.RECORDS, Gap.ITEMS, Gap.MEMBERS),
     Every.CODE: (Gap.CODE, Gap.SLASHED, Gap.PYTHON, Gap.SUITE, Gap.FRAGMENT, Gap.DIFF),
 }
 _BY_GAP = {wanted: np.array([gap in gaps for gap in Gap]) for wanted, gaps in _GAPS.items()}
+_WHITE_SPACE = np.array([code for code in range(0x3001) if chr(code).isspace()], np.uint32)
 
 
 def required_pieces(source: Source, pieces: Pieces, rules: list[Rule]) -> tuple[Bools, list[str]]:
-    """The pieces that any rule asks for, and a warning for each pattern that matches nothing."""
-    required, warnings = np.zeros(len(pieces), np.bool_), []
+    """The pieces that any rule asks for, and a warning for each string or pattern that matches nothing."""
+    required, unmatched = np.zeros(len(pieces), np.bool_), []
     if spans := [rule for rule in rules if isinstance(rule, Span)]:
-        required = overlapping(source, pieces, spans)
+        required |= overlapping(source, pieces, spans)
+    if phrases := {position: rule for position, rule in enumerate(rules) if isinstance(rule, str)}:
+        which, starts, ends = _occurrences(source.text, list(phrases.values()))
+        required |= _touched(pieces, starts, ends)
+        unmatched = np.delete(list(phrases), which).tolist()
     for position, rule in enumerate(rules):
-        if isinstance(rule, Span):
-            continue
-        found = every(pieces, rule) if isinstance(rule, Every) else matching(source.text, pieces, rule)
-        if not isinstance(rule, Every) and not found.any():
-            warnings.append(f"nothing matches keep[{position}]")
-        required |= found
-    return required, warnings
+        if isinstance(rule, Every):
+            required |= every(pieces, rule)
+        elif isinstance(rule, re.Pattern):
+            required |= (found := matching(source.text, pieces, rule))
+            unmatched += [] if found.any() else [position]
+    return required, [f"nothing matches keep[{position}]" for position in sorted(unmatched)]
 
 
 def every(pieces: Pieces, wanted: Every) -> Bools:
@@ -45,10 +52,27 @@ def overlapping(source: Source, pieces: Pieces, spans: list[Span]) -> Bools:
             raise InputError(f"keep has {span}, which is no slice of this context's documents")
     bodies = [source.extents[span.document].body for span in spans]
     starts, ends = (np.array(spans, np.int32)[:, 1:] + np.array(bodies, np.int32)[:, None]).T
+    return _touched(pieces, starts, ends)
+
+
+def _touched(pieces: Pieces, starts: Ints, ends: Ints) -> Bools:
     firsts, lasts = pieces["end"].searchsorted(starts, "right"), pieces["start"].searchsorted(ends)
     opened, closed = (np.bincount(at[starts < ends], minlength=len(pieces) + 1) for at in (firsts, lasts))
     found: Bools = (opened - closed).cumsum()[:-1] > 0
     return found
+
+
+def _occurrences(text: str, phrases: list[str]) -> tuple[Ints, Ints, Ints]:
+    """Each match's phrase, start and end, in one pass for any number. A space matches any white space."""
+    chars = code_points(text)
+    blank = np.isin(chars, _WHITE_SPACE, kind="table")
+    places = np.flatnonzero(~(blank & np.roll(blank, 1))).astype(np.int32)
+    squeezed = np.where(blank, np.uint32(ord(" ")), chars)[places].astype("<u4", copy=False).tobytes()
+    found = AhoCorasick(map(encodable, phrases)).find_matches_as_indexes(
+        squeezed.decode("utf-32-le", "replace"), overlapping=True
+    )
+    which, starts, ends = np.array(found, np.int32).reshape(-1, 3).T
+    return which, places[starts], places[ends - 1] + 1
 
 
 def matching(text: str, pieces: Pieces, pattern: re.Pattern[str]) -> Bools:
