@@ -26,9 +26,9 @@ def _as_document(item: object) -> Document:
         return Document(item)
     if isinstance(item, Document):
         return item
-    if isinstance(item, os.PathLike):
-        return read(item)
-    if not isinstance(item, Mapping):
+    if not isinstance(item, dict | Mapping):  # `dict` is much the quicker to test
+        if isinstance(item, os.PathLike):
+            return read(item)
         raise InputError(
             "context must be a string or a list of strings, paths, Documents or mappings, "
             f"not {type(item).__name__}"

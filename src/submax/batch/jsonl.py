@@ -4,11 +4,28 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from submax import InputError
-from submax.batch.rows import Columns, Outcome, Row, ends_as_output
+from submax.batch.rows import Columns, Outcome, Record, Row, ends_as_output
 from submax.batch.tables import Survey
+
+
+class _Line(NamedTuple):
+    """A row that its worker parses, so that the one process which reads the file has little to do."""
+
+    number: int
+    text: str
+
+    def characters(self) -> int:
+        return len(self.text)
+
+    def read(self, columns: Columns) -> Row:
+        if isinstance(record := _parse(self.text), str):
+            legible = self.text.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+            return Row(self.number, legible, None, record)
+        query = None if columns.query is None else record.get(columns.query)
+        return Row(self.number, record.get(columns.context), query)
 
 
 @dataclass(frozen=True)
@@ -43,14 +60,8 @@ class JsonLines:
             raise InputError(f"{self.path} is not JSON Lines, as {fault}")
         return Survey(rows, list(names))
 
-    def rows(self) -> Iterator[Row]:
-        context, query, _ = self.columns
-        for number, line in _lines(self.path):
-            if isinstance(record := _parse(line), str):
-                legible = line.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
-                yield Row(number, legible, None, record)
-            else:
-                yield Row(number, record.get(context), None if query is None else record.get(query))
+    def rows(self) -> Iterator[Record]:
+        return _lines(self.path)
 
     def write(self, outcomes: Iterator[Outcome], target: Path) -> None:
         # A lone surrogate can only be inside a string, where its backslash form is its JSON escape.
@@ -62,7 +73,7 @@ class JsonLines:
                     file.write(f"{line[:-1]}, {outcome.cells[1:]}\n")
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
+def _lines(path: Path) -> Iterator[_Line]:
     """Each line that is not blank, with its number. Files that were joined have a BOM at each join."""
     with path.open("rb") as start:
         encoding = json.detect_encoding(start.read(4))
@@ -70,7 +81,7 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
         with path.open(buffering=2**20, encoding=encoding, errors="surrogateescape") as file:
             for number, line in enumerate(file, 1):
                 if line := line.strip("\ufeff \t\n"):
-                    yield number, line
+                    yield _Line(number, line)
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not text: save it as JSON Lines in UTF-8") from error
 

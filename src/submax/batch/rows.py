@@ -3,7 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from submax import Compressor, InputError, ModelError, Result
 from submax.options import Kind, Rule
@@ -31,6 +31,15 @@ def ends_as_output(names: list[str]) -> bool:
     return bool(last) and last == Columns("", None, last[0]).added
 
 
+class Record(Protocol):
+    """A row as it travels to a worker, which may be before it is parsed."""
+
+    def characters(self) -> int:
+        """Roughly how much work it is."""
+
+    def read(self, columns: Columns) -> "Row": ...
+
+
 class Row(NamedTuple):
     number: int
     """From 1. In JSON Lines, the number of the line."""
@@ -39,6 +48,14 @@ class Row(NamedTuple):
     fault: str = ""
     """Why the row could not be read. `context` is then its raw text."""
 
+    def characters(self) -> int:
+        items = self.context if isinstance(self.context, list) else [self.context]
+        texts = (item.get("text") if isinstance(item, dict) else item for item in items)
+        return sum(len(text) for text in texts if isinstance(text, str))
+
+    def read(self, columns: Columns) -> "Row":
+        return self
+
 
 class Outcome(NamedTuple):
     number: int
@@ -46,13 +63,6 @@ class Outcome(NamedTuple):
     """One line, or nothing for a good row."""
     cells: str
     """The added columns, as a JSON object."""
-
-
-def characters(row: Row) -> int:
-    """Roughly how much work a row is."""
-    items = row.context if isinstance(row.context, list) else [row.context]
-    texts = (item.get("text") if isinstance(item, dict) else item for item in items)
-    return sum(len(text) for text in texts if isinstance(text, str))
 
 
 @dataclass(frozen=True)
@@ -66,7 +76,8 @@ class Job:
     keep: list[Rule]
     kind: Kind | None
 
-    def __call__(self, row: Row) -> Outcome:
+    def __call__(self, record: Record) -> Outcome:
+        row = record.read(self.columns)
         try:
             result = self._compress(row)
         except (ModelError, MemoryError):  # not the row's fault, so the run stops and can resume

@@ -12,13 +12,13 @@ from submax import InputError
 from submax.batch.fingerprint import fingerprint, stamp
 from submax.batch.journal import Journal, journal_for
 from submax.batch.output import Output
-from submax.batch.rows import Job, Outcome, Row, characters
+from submax.batch.rows import Job, Outcome, Record
 from submax.batch.tables import Table, check_columns, open_table
 from submax.compressor import workers_for
 from submax.support.parallel import chunked, forked
 from submax.support.progress import progress, say
 
-Chunks = Callable[[], Iterator[list[Row]]]
+Chunks = Callable[[], Iterator[list[Record]]]
 """Reads the rows that remain. It pickles, so another process on this machine may call it."""
 Run = Callable[[Chunks], Generator[Outcome, None, None]]
 """Runs a job on each row, somewhere, and gives the outcomes in order."""
@@ -58,8 +58,8 @@ def run_batch(source: Path, output: Output, job: Job, runner: Runner) -> Summary
     return Summary(survey.rows, bad_rows)
 
 
-def _chunks(table: Table, done: int) -> Iterator[list[Row]]:
-    return chunked(islice(table.rows(), done, None), characters)
+def _chunks(table: Table, done: int) -> Iterator[list[Record]]:
+    return chunked(islice(table.rows(), done, None), lambda record: record.characters())
 
 
 def _fill(journal: Journal, rows: int, start: Callable[[int], Generator[Outcome, None, None]]) -> int:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from submax import InputError
-from submax.batch.rows import Columns, Outcome, Row
+from submax.batch.rows import Columns, Outcome, Record
 
 _FORMATS = {".jsonl": "JSON Lines", ".ndjson": "JSON Lines", ".json": "JSON Lines", ".parquet": "Parquet"}
 
@@ -27,7 +27,7 @@ class Table(Protocol):
 
     def survey(self) -> Survey: ...
 
-    def rows(self) -> Iterator[Row]: ...
+    def rows(self) -> Iterator[Record]: ...
 
     def write(self, outcomes: Iterator[Outcome], target: Path) -> None:
         """Copy the file to `target`, with each row's outcome in the added columns."""

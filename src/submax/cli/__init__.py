@@ -35,6 +35,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)  # or exit would spend a third of a second tidying Numba's objects away
+    gc.set_threshold(100_000)  # and the start a tenth looking through them
     arguments = _parser().parse_args(argv)
     sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115 (or `print` would use stdout)
     if not sys.stdout:
