@@ -2,6 +2,7 @@
 
 import pytest
 from makers import docx, paragraph, run
+from promises import compress
 
 
 def test_word_and_html_keep_headings_and_tables(load):
@@ -152,3 +153,11 @@ def test_clauses_keep_the_numbers_that_word_shows(load):
         "A remark.",
         "7. Sign.",
     ]
+
+
+def test_a_kept_row_brings_its_header_and_caption(load, filler):
+    rows = "".join(f"<tr><td>part {n}<td>{n * 7}" for n in range(40))
+    html = f"<p>{' '.join(filler(20))}<table><caption>Table 3. Prices in euros</caption>"
+    document = load(f"{html}<tr><th>Part<th>Price{rows}<tr><td>axle<td>90</table>".encode(), "a.html")
+    text = compress(document, keep="axle", budget=60, mode="fast").text
+    assert all(part in text for part in ("Prices in euros", "| Part | Price |", "| axle | 90 |"))

@@ -1,6 +1,7 @@
 """The outcomes so far, in a folder beside the output, from which a killed run resumes."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,12 +12,16 @@ import filelock
 from submax import InputError
 from submax.batch.rows import Outcome
 
+_MOST_LOST = 0.1
+"""The seconds of work that a kill may cost. A write for each row would slow a quick run."""
+
 
 class Journal:
     """A first line that names the run, then one line for each finished row, in order."""
 
     def __init__(self, file: BinaryIO, fingerprint: str, draft: Path) -> None:
         self._file, self._header = file, f"{fingerprint}\n".encode()
+        self._flushed = time.monotonic()
         self.draft = draft
         """Where the output is written, until it is whole."""
         file.seek(0)
@@ -44,7 +49,9 @@ class Journal:
     def append(self, outcome: Outcome) -> None:
         line = f"{outcome.number}\t{outcome.error}\t{outcome.cells}\n"
         self._file.write(line.encode("utf-8", "backslashreplace"))
-        self._file.flush()
+        if (now := time.monotonic()) - self._flushed >= _MOST_LOST:
+            self._file.flush()
+            self._flushed = now
 
 
 @contextmanager
@@ -58,7 +65,7 @@ def journal_for(target: Path, fingerprint: str) -> Iterator[Journal]:
     except filelock.Timeout as error:
         raise InputError(f"another run is writing {target}: wait for it, or name another output") from error
     with held:
-        with record.open("a+b") as file:
+        with record.open("a+b", buffering=2**20) as file:
             yield Journal(file, fingerprint, draft)
         with draft.open("r+b") as file:
             os.fsync(file.fileno())

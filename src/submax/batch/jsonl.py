@@ -65,7 +65,7 @@ class JsonLines:
 
     def write(self, outcomes: Iterator[Outcome], target: Path) -> None:
         # A lone surrogate can only be inside a string, where its backslash form is its JSON escape.
-        with target.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+        with target.open("w", 2**20, "utf-8", errors="backslashreplace", newline="\n") as file:
             for (_, line), outcome in zip(_lines(self.path), outcomes, strict=True):
                 if outcome.error and (isinstance(record := _parse(line), str) or not record):
                     file.write(f"{outcome.cells}\n")
