@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import json
+import os
 import sysconfig
 from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
@@ -18,7 +19,6 @@ from langchain_core.messages import convert_to_messages
 import submax
 from benchmarks.load import CHAT, Job, servers
 from submax.integrations.langchain import SubmaxMiddleware
-from submax.integrations.litellm import SubmaxHook
 
 TURNS = 40
 Messages = list[dict[str, Any]]
@@ -60,6 +60,9 @@ async def timed(work: Awaitable[object]) -> float:
 
 
 async def row(tokens: int, options: dict[str, Any], flags: list[str]) -> list[str]:
+    os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")  # or importing it would download prices
+    from submax.integrations.litellm import SubmaxHook
+
     middleware, hook = SubmaxMiddleware(**options), SubmaxHook(**options)
 
     async def library(messages: Messages) -> None:

@@ -69,6 +69,11 @@ def test_a_reference_in_place_of_data_is_data():
     assert again["_notice"].startswith("[1 line same as in the last turn")
 
 
+def test_lines_that_repeat_within_a_text_are_no_obstacle():
+    read = (*READ[:2], "x = 1\ny = 2\n" * 50)
+    assert results(read, read)[1] == "[100 lines same as in the last turn: x = 1 → y = 2]\n"
+
+
 def test_an_exempt_result_stays_whole():
     assert results(READ, READ, exempt=["read"]) == [FILE, FILE]
 

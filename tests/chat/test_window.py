@@ -175,3 +175,11 @@ def test_cuts_mention_the_tool_only_if_it_is_offered(api):
         shown = submax.compress_messages(messages, window=WINDOW, tools=tools, compressor="fast")
         offered = "submax_expand" in json.dumps(tools)
         assert ["submax_expand id" in result_of(shown[at]) for at in (2, -1)] == [offered] * 2
+
+
+def test_a_call_that_gemini_signed_keeps_its_arguments():
+    uses = ("write", {"content": module(99)}, "Done."), *RUN
+    contents, messages = gemini(QUESTION, *uses), completions(QUESTION, *uses)
+    contents[1]["parts"][0]["thoughtSignature"] = "c2ln"
+    messages[1]["tool_calls"][0]["extra_content"] = {"google": {"thought_signature": "c2ln"}}
+    assert (fit(contents).messages[1], fit(messages).messages[1]) == (contents[1], messages[1])

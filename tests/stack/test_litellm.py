@@ -1,5 +1,6 @@
 """The hook in a real LiteLLM proxy, between the providers' own clients and an upstream on loopback."""
 
+import asyncio
 import json
 import re
 import socket
@@ -13,6 +14,7 @@ from pathlib import Path
 import anthropic
 import openai
 import pytest
+from chats import completions, reads
 
 import submax
 
@@ -140,3 +142,13 @@ def test_anthropic_messages(proxy, upstream, bulk):
     with anthropic.Anthropic(base_url=proxy, api_key=KEY, max_retries=0) as client:
         assert client.messages.create(model="claude", max_tokens=9, messages=chat).content[0].text == "£18."
     assert upstream.received["messages"] == shortened(chat)
+
+
+def test_the_hook_fits_a_window_and_mentions_a_tool_that_the_client_offers():
+    from submax.integrations.litellm import SubmaxHook
+
+    hook = SubmaxHook(dedupe=True, window=3000)
+    request = {"messages": completions(QUESTION, *reads(8)), "tools": [submax.expand_tool()]}
+    data = asyncio.run(hook.async_pre_call_hook(None, None, dict(request), "acompletion"))
+    assert submax.compress_chat(data).original_tokens <= 3000
+    assert "submax_expand id" in data["messages"][2]["content"]

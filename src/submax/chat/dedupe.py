@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
 from submax.chat.calls import ToolCall, values
-from submax.chat.entries import Entry, bulky_texts
+from submax.chat.entries import Entry, Text, bulky_texts
 
 LEAST_CHARACTERS, _LEAST_SAVING = 100, 16
 """A run with fewer characters, or one that saves fewer tokens, is not worth sending the model elsewhere."""
@@ -16,19 +17,19 @@ _CANDIDATES = 8
 _QUOTE_CHARACTERS = 24
 _COUNTABLE_LINES = 20
 """A reference to a longer run also quotes its last line."""
-_NUMBER = re.compile(r" *+(\d{1,9}+)(?:[\t→]|:(?!\d))")
+_NUMBER = re.compile(r" *+([0-9]{1,9}+)(?:[\t→]|:(?!\d))")
 _NUMBERED_LINE = re.compile(f"\n{_NUMBER.pattern}")
 
 
-class _Lines(NamedTuple):
-    entry: Entry
-    written: list[str]
-    bare: list[str]
-    """Without their line numbers, which an edit further up a file changes."""
+class _Lines:
+    def __init__(self, entry: Entry, text: str) -> None:
+        self.entry, self._text = entry, text
+        self.bare = _NUMBERED_LINE.sub("\n", f"\n{text}").split("\n")[1:]
+        """Without their line numbers, which an edit further up a file changes."""
 
-    @classmethod
-    def of(cls, entry: Entry, text: str) -> "_Lines":
-        return cls(entry, text.split("\n"), _NUMBERED_LINE.sub("\n", f"\n{text}").split("\n")[1:])
+    @cached_property
+    def written(self) -> list[str]:
+        return self._text.split("\n")
 
     def number(self, at: int) -> int | None:
         return int(found[1]) if (found := _NUMBER.match(self.written[at])) else None
@@ -50,13 +51,14 @@ class _Run(NamedTuple):
 class ShownLines:
     """The lines that a prompt shows. They are indexed only when needed, as most turns are cached."""
 
-    def __init__(self, tokens: Callable[[str], int], entries: Iterable[Entry] = ()) -> None:
-        self._tokens = tokens
+    def __init__(self, counted: Callable[[str], Text], entries: Iterable[Entry] = ()) -> None:
+        self._counted = counted
         self._waiting = [(entry, entry.shown.text) for entry in entries]
         self._texts: list[_Lines] = []
         self._starts: list[int] = []
         """A line's place counts the lines of all the texts. These are the places at which they start."""
         self._latest: dict[str, int] = {}
+        """Where a line first stands in the latest text that has it. That is where a reader would look."""
         self._earlier: list[int | None] = []
         """For each place, that of the same line in an earlier text."""
 
@@ -67,15 +69,15 @@ class ShownLines:
         if len(text := result.alone.text) < LEAST_CHARACTERS:
             return text
         self._catch_up()
-        return "\n".join(self._rewritten(_Lines.of(result, text)))
+        return "\n".join(self._rewritten(_Lines(result, text)))
 
     def _catch_up(self) -> None:
         for entry, shown in self._waiting:
             for text in bulky_texts(entry, shown):
-                self._texts.append(lines := _Lines.of(entry, text))
-                self._starts.append(start := len(self._earlier))
+                self._texts.append(lines := _Lines(entry, text))
+                self._starts.append(len(self._earlier))
                 self._earlier += map(self._latest.get, lines.bare)
-                self._latest.update(zip(lines.bare, count(start)))
+                self._latest.update(zip(reversed(lines.bare), count(len(self._earlier) - 1, -1)))
         self._waiting.clear()
 
     def _rewritten(self, lines: _Lines) -> Iterator[str]:
@@ -85,7 +87,7 @@ class ShownLines:
             text = "\n".join(lines.written[at : at + run.length])
             if len(text) >= LEAST_CHARACTERS:
                 reference = _reference(lines, at, run)
-                if self._tokens(text) - self._tokens(reference) >= _LEAST_SAVING:
+                if self._counted(text).tokens - self._counted(reference).tokens >= _LEAST_SAVING:
                     yield reference
                     at += run.length
                     continue

@@ -20,9 +20,14 @@ from submax.chat.passages import Passage, Spans
 
 _QUERY_WORTH, _NAMES_WORTH, _WHOLE_WORTH = 0.5, 1.0, 0.5
 """What all the units of each kind are worth together."""
-_HALF_LIFE_TURNS = 30
+_HALF_WORTH_TURNS = 30
+"""The age at which text is worth half."""
 _WRITTEN_FILE = 12
 """How many times more a passage is worth if its call names a file that the agent writes."""
+_SIZE_POWER = 0.7
+"""A passage's worth grows as this power of its size."""
+_SHORT_TOKENS = 300
+"""Past about this size, each name in a passage is less likely to be the one that is needed."""
 _GAP_TOKENS = 4
 _LONGEST_LINE = 400
 
@@ -99,7 +104,9 @@ def _for_query(
 
 def _wholes(passages: list[Passage], named: list[frozenset[str]], now: Situation) -> Iterator[_Unit]:
     """A short passage is worth more for its size."""
-    worths = [_recency(passage, now) * _tokens(passage, len(passage.text)) ** 0.7 for passage in passages]
+    worths = [
+        _recency(passage, now) * _tokens(passage, len(passage.text)) ** _SIZE_POWER for passage in passages
+    ]
     scale = _WHOLE_WORTH / sum(worths)
     for index, (passage, worth) in enumerate(zip(passages, worths, strict=True)):
         yield _Unit(index, 0, len(passage.text), scale * worth * _use(passage, now), named[index])
@@ -128,7 +135,7 @@ def _name_weights(passages: list[Passage], named: list[frozenset[str]], now: Sit
     staying, spread = names_in(now.staying), Counter(name for names in named for name in names)
     weights: dict[str, float] = {}
     for passage, names in zip(passages, named, strict=True):
-        weight = _recency(passage, now) / math.sqrt(_tokens(passage, len(passage.text)) + 300)
+        weight = _recency(passage, now) / math.sqrt(_tokens(passage, len(passage.text)) + _SHORT_TOKENS)
         for name in sorted(names - staying):
             weights[name] = max(weights.get(name, 0), weight * (1 + math.log(spread[name])))
     total = sum(weights.values())
@@ -136,7 +143,7 @@ def _name_weights(passages: list[Passage], named: list[frozenset[str]], now: Sit
 
 
 def _recency(passage: Passage, now: Situation) -> float:
-    return 1 / (1 + (now.turn - passage.entry.turn) / _HALF_LIFE_TURNS)
+    return 1 / (1 + (now.turn - passage.entry.turn) / _HALF_WORTH_TURNS)
 
 
 def _tokens(passage: Passage, characters: int) -> float:

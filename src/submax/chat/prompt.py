@@ -31,7 +31,7 @@ class Prompt:
         """The entries that a step may change, with their indices."""
         self._settled: list[Entry] = []
         """Entries that can be referred to, and that no step will change."""
-        self._shown = self._lines_of([])
+        self._shown = ShownLines(count)
 
     def add(self, entry: Entry) -> None:
         entry.turn = self.turn
@@ -60,7 +60,7 @@ class Prompt:
                 entry.shown = text
                 if spent:
                     del self._open[entry]
-            self._shown = self._lines_of([*self._settled, *self._open])
+            self._shown = ShownLines(self._count, [*self._settled, *self._open])
         self.turn += 1
         return first
 
@@ -78,9 +78,6 @@ class Prompt:
                 entry.shown = self._memo(lambda: self._deduped(entry, self._shown), "dedupe", self._state)
             self._shown.add(entry, entry.shown.text)
 
-    def _lines_of(self, entries: list[Entry]) -> ShownLines:
-        return ShownLines(lambda text: self._count(text).tokens, entries)
-
     def _deduped(self, entry: Entry, shown: ShownLines) -> Text:
         if not self._dedupe or entry.role != "results" or entry.expansion:
             return entry.alone
@@ -94,7 +91,7 @@ class Prompt:
         """Entries that stay whole get their references anew, as what they pointed at may now be cut."""
         fixed = self.tokens - sum(entry.shown.tokens for entry in self._open)
         older, spent = window.step(self.entries, list(self._open), fixed, self.turn)
-        shown, changes = self._lines_of(self._settled), []
+        shown, changes = ShownLines(self._count, self._settled), []
         for entry, index in self._open.items():
             text = older.get(entry, entry.alone)
             if entry not in spent:

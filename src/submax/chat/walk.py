@@ -40,6 +40,7 @@ class Walk:
     def __init__(self, compressor: Compressor, policy: Policy, cache: Cache, request: Request) -> None:
         self._compressor, self._policy, self._request = compressor, policy, request
         self._memo, self._counts = Memo(cache, (compressor, policy)), Memo(cache, compressor)
+        self._count = partial(_counted, compressor, self._counts)
         self._history, self._originals = History(), Originals()
         window = (
             Window(policy.window, compressor, self._count, request.offers_expand) if policy.window else None
@@ -183,12 +184,6 @@ class Walk:
         original = Text(block.text, outcome.original_tokens)
         return original, original if outcome.text is None else Text(outcome.text, outcome.tokens)
 
-    def _count(self, text: str) -> Text:
-        try:
-            return Text(text, self._counts(lambda: self._compressor.count(text), text))
-        except Exception:  # the caller's own tokenizer refused it, which is no reason to lose the request
-            return Text(text, len(text))
-
     def _or_else(self, work: Callable[[], T], fallback: T) -> T:
         try:
             return work()
@@ -199,3 +194,10 @@ class Walk:
 
 def _is_by_model(parts: list[Part]) -> bool:
     return bool(parts) and isinstance(parts[0], ModelText)
+
+
+def _counted(compressor: Compressor, memo: Memo, text: str) -> Text:
+    try:
+        return Text(text, memo(lambda: compressor.count(text), text))
+    except Exception:  # the caller's own tokenizer refused it, which is no reason to lose the request
+        return Text(text, len(text))

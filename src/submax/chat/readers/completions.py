@@ -22,7 +22,8 @@ def read(message: Node) -> Iterator[Part]:
             signed = is_signed(message["thinking_blocks"]) or is_signed(message["reasoning_details"])
             yield ModelText(joined(slots), signed or is_signed(message["content"]))
             for call in message["tool_calls"]:
-                yield _called(call["id"].text, call["function"] or call["custom"])
+                called = _called(call["id"].text, call["function"] or call["custom"])
+                yield called._replace(signed=True) if call["extra_content"]["google"] else called
             if older_form := message["function_call"]:
                 yield _called("", older_form)
         case "tool" | "function":
