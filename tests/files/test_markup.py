@@ -161,3 +161,11 @@ def test_a_kept_row_brings_its_header_and_caption(load, filler):
     document = load(f"{html}<tr><th>Part<th>Price{rows}<tr><td>axle<td>90</table>".encode(), "a.html")
     text = compress(document, keep="axle", budget=60, mode="fast").text
     assert all(part in text for part in ("Prices in euros", "| Part | Price |", "| axle | 90 |"))
+
+
+@pytest.mark.parametrize("first", ["<td>a", "<td rowspan=999>a"])
+def test_a_table_cannot_multiply_its_size(load, first):
+    html = "<table><tr>" + first * 300 + "<tr><td>b" * 300
+    text = load(html.encode(), "a.html").text
+    assert (text.count("a"), text.count("b")) == (300, 300)
+    assert len(text) < len(html)

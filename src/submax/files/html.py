@@ -19,6 +19,8 @@ _BLOCKS = {
 }
 _EMBEDDED = {"audio": "recording", "canvas": "image", "embed": "object", "iframe": "frame", "video": "video"}
 _OF_TABLES = ("caption", "tbody", "td", "tfoot", "th", "thead", "tr")
+_MOST_COLUMNS, _MOST_PADDING = 1000, 50
+"""Past these, filling out the rows would multiply a table's size."""
 _EQUATION = re.compile(r"\$.+\$")
 _NUMBERED = re.compile(r"\d{1,9}[.)] ")
 
@@ -103,6 +105,10 @@ def _is_layout(table: Tag) -> bool:
     rows = _rows(table)
     cells = [cell for row in rows for cell in row]
     if len(rows) < 2 or len(cells) == len(rows) or any(cell.name not in ("td", "th") for cell in cells):
+        return True
+    spanned = sum(min(_integer(cell, "rowspan", 1), len(rows)) for cell in cells)
+    widest = max(map(len, rows))
+    if widest > _MOST_COLUMNS or max(spanned, widest * len(rows)) > _MOST_PADDING * len(cells):
         return True
     framed = [*cells, *table.find_all("caption", recursive=False)]
     return _letters(table) > sum(map(_letters, framed))
