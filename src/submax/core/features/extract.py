@@ -34,7 +34,7 @@ def extract(
     """With no `directions` from a sentence encoder, they are made from the terms' vectors."""
     units = np.empty(len(pieces), np.bool_)
     _find_units(pieces, units)
-    words = read_words(text, pieces)
+    words = read_words(text, pieces, 0)
     terms = read_terms(text, words)
     vectors = term_vectors(text, words, terms, model, True)
     features = Features(

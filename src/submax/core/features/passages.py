@@ -37,8 +37,9 @@ class Passages(NamedTuple):
 
 
 class _Rivals(NamedTuple):
-    """By term: the first few passages that have it in their subject, and its share of each subject."""
+    """For a term: the first few passages that have it in their subject, and its share of each subject."""
 
+    rows: Ints  # by term: its row in the others. Terms of no subject share row 0, which is empty
     counts: Ints
     passages: IntRows
     shares: FloatRows
@@ -62,8 +63,13 @@ def find_passages(text: Chars, pieces: Pieces, words: Words, terms: Terms, linke
         strengths=np.zeros((n, MENTIONS), np.float32),
     )
     if linked:
-        shape = distinct, _MOST_RIVALS
-        rivals = _Rivals(np.zeros(distinct, np.int32), np.empty(shape, np.int32), np.empty(shape, np.float32))
+        shape = min(distinct, size) + 1, _MOST_RIVALS
+        rivals = _Rivals(
+            np.zeros(distinct, np.int32),
+            np.zeros(shape[0], np.int32),
+            np.empty(shape, np.int32),
+            np.empty(shape, np.float32),
+        )
         _link(text, pieces, words, terms, passages, rivals, np.zeros(count, np.float32))
         _count_holders(terms, passages, np.zeros(distinct, np.int32))
     return passages
@@ -156,11 +162,13 @@ def _mention(passages: Passages, piece: int, passage: int, strength: np.float32)
 def _add_mentions(terms: Terms, passages: Passages, rivals: _Rivals, totals: Floats, piece: int) -> None:
     """Add up each subject's share in `totals`, then collect the sums and leave it at zero again."""
     for term in row(terms.bags, piece):
-        for k in range(rivals.counts[term]):
-            totals[rivals.passages[term, k]] += rivals.shares[term, k]
+        at = rivals.rows[term]
+        for k in range(rivals.counts[at]):
+            totals[rivals.passages[at, k]] += rivals.shares[at, k]
     for term in row(terms.bags, piece):
-        for k in range(rivals.counts[term]):
-            passage = rivals.passages[term, k]
+        at = rivals.rows[term]
+        for k in range(rivals.counts[at]):
+            passage = rivals.passages[at, k]
             if totals[passage] >= _LEAST_MENTION:
                 _mention(passages, piece, passage, min(totals[passage], np.float32(1)))
             totals[passage] = 0
@@ -176,14 +184,18 @@ def _link(
     rivals: _Rivals,
     totals: Floats,
 ) -> None:
+    used = 0
     for passage in range(len(totals)):
         _add_subject(text, pieces, words, terms, passages, passage)
         for item in range(passages.subjects.offsets[passage], passages.subjects.offsets[passage + 1]):
             term = passages.subjects.items[item]
-            k = rivals.counts[term]
+            if not rivals.rows[term]:
+                rivals.rows[term] = used = used + 1
+            at = rivals.rows[term]
+            k = rivals.counts[at]
             if k < _MOST_RIVALS:
-                rivals.passages[term, k], rivals.shares[term, k] = passage, passages.shares[item]
-                rivals.counts[term] += 1
+                rivals.passages[at, k], rivals.shares[at, k] = passage, passages.shares[item]
+                rivals.counts[at] += 1
     for piece in range(len(pieces)):
         if pieces[piece].role <= _WHOLE:
             _add_mentions(terms, passages, rivals, totals, piece)

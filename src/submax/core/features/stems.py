@@ -46,7 +46,7 @@ def _after_letters(text: Chars, at: int, end: int, count: int) -> int:
 @step
 def stem(text: Chars, start: int, end: int) -> Hash:
     """The hash of a word without its inflection. Numbers and codes stay whole."""
-    if has(text, start, UNSPACED) or seek(text, start, end, DIGIT) < end:
+    if seek(text, start, end, DIGIT) < end:
         return hash_word(text, start, end)
     if text[start] < 0x250:
         return hash_word(text, start, _english_end(text, start, end))

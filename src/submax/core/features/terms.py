@@ -8,10 +8,10 @@ from submax.core.features.stems import root, stem
 from submax.core.features.words import Words
 from submax.core.jit import Chars, Floats, Ints, builder, step
 from submax.core.ragged import Ragged, empty_ragged, row
-from submax.core.text.alphabet import DIGIT, UPPER
+from submax.core.text.alphabet import DIGIT, UNSPACED, UPPER
 from submax.core.text.hashing import HashTable, empty_table, number
 from submax.core.text.lexicon import ANAPHOR, DATE, FUNCTION, QUANTITY, traits_of
-from submax.core.text.reader import seek, skip
+from submax.core.text.reader import has, seek, skip
 
 NAME, CODE = 1 << 16, 1 << 17
 """Traits beside the lexicon's: the word is written with a capital; it is an id, such as 48213 or QXWRT."""
@@ -77,7 +77,8 @@ def _name_terms(text: Chars, words: Words, terms: Terms) -> None:
         terms.word_traits[word], terms.of_word[word] = traits, -1
         if not traits & FUNCTION:
             known = terms.table.size[0]
-            terms.of_word[word] = number(terms.table, stem(text, start, end))
+            key = words.table.keys[word] if has(text, start, UNSPACED) else stem(text, start, end)
+            terms.of_word[word] = number(terms.table, key)
             if terms.of_word[word] == known:
                 terms.first_word[known], terms.roots[known] = word, root(text, start, end)
             terms.traits[terms.of_word[word]] |= traits

@@ -9,11 +9,17 @@ from submax.core.jit import Chars, IntRows, Ints, builder, step
 from submax.core.ragged import Ragged, empty_ragged
 from submax.core.text.alphabet import CLINGS, DIGIT, LETTER, LOWER, UNSPACED, UPPER, classes_of
 from submax.core.text.hashing import SEED, Hash, HashTable, empty_table, hash_word, mix, mix_letter, number
+from submax.core.text.lexicon import traits_of
 from submax.core.text.reader import has, seek, skip
 from submax.core.units.pieces import Pieces, Role
 
 _SYNTAX = Role.SYNTAX.value
 _DOT, _COLON, _T, _Z, _A, _LOWER_Z = map(ord, ".:TZaz")
+_MANY_WORDS = 600_000
+"""Past this many words, and one for every eight characters, pairs share numbers, which bounds the memory.
+
+Prose has fewer. In a text with a new pair at each character, a phrase of a few pairs still finds its place.
+"""
 
 
 class Words(NamedTuple):
@@ -21,23 +27,28 @@ class Words(NamedTuple):
     table: HashTable
     spans: IntRows  # by word: the start and end of its first use
     case: Ints  # by word: uses with a capital, less uses without, where it does not open a piece
+    pair_buckets: int  # how many numbers the pairs of characters share, or 0 if each has its own
 
 
 @builder
-def read_words(text: Chars, pieces: Pieces) -> Words:
+def read_words(text: Chars, pieces: Pieces, pair_buckets: int) -> Words:
+    """A query is read with its context's `pair_buckets`, and a context with 0."""
     size = len(text)
     tokens = empty_ragged(len(pieces), size)
     capacity = min(size, int(32 * math.sqrt(size))) + 1  # a vocabulary grows about as the root of the text
+    most = max(_MANY_WORDS, size // 8)
     while True:
         words = Words(
             tokens,
             empty_table(capacity),
             np.empty((capacity, 2), np.int32),
             np.zeros(capacity, np.int32),
+            pair_buckets,
         )
         if _read(text, pieces, words):
             return words
-        capacity *= 4
+        pair_buckets = most if capacity >= most else pair_buckets
+        capacity = capacity * 2 if capacity > most else min(capacity * 4, most + most // 8)
 
 
 @step
@@ -87,6 +98,8 @@ def _read(text: Chars, pieces: Pieces, words: Words) -> bool:
             if has(text, at, UNSPACED):
                 stop, following = _pair(text, at, end)
                 key = hash_word(text, at, stop)
+                if words.pair_buckets and not traits_of(key):
+                    key = mix(SEED, mix(key % Hash(words.pair_buckets), SEED))
             else:
                 stop, following, key = _word(text, at, end)
             word = number(words.table, key)

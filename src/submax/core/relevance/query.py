@@ -52,7 +52,7 @@ class _Asked(NamedTuple):
 def read_query(text: Chars, features: Features, model: StaticVectors) -> Query:
     whole, context = np.zeros(1, PIECE), features.terms
     whole[0].end = len(text)
-    words = read_words(text, whole)
+    words = read_words(text, whole, features.words.pair_buckets)
     terms = read_terms(text, words)
     count, size = term_count(terms), term_count(context)
     vectors = term_vectors(text, words, terms, model, False)
