@@ -18,17 +18,23 @@ LINES = [
     *["<doc>", "</doc>", '<doc title=" T ">', "<title>T</title>", "<example>", "</example>", "<a></a>"],
     *["<question>", "</question>", "<title> </title>", "<b>One. Two.</b>", "[a. B](c)", "[", "](", "`"],
     *["Answer the following.", "Who is Anna?", "Plain words stand here. " * 8, '{"a": "' + "b. " * 80 + '"}'],
+    *["2023 2024", "Pay 1,200 (30)", "Costs", "45", "$", "a   b   c", "+---+", "x\t1\t2", "Scope . . . . 2"],
+    *["Contents", "2.1 Scope", "2. Terms", "(iv) so", "•", "Note", "**Pay.** It is due.", "**Bold**", "Thus:"],
+    *["From: Anna", "Date: 3 May", "On 3 May, Anna wrote:", "> > From: Bo", "> > Sent: 2 May", "and so on"],
+    *["<table>", "</table>", "<tr><td>a</td><td>b</td></tr>", "<h2>T</h2>", "<p>So.</p>"],
+    *["<ul><li>A</li></ul>"],
     *["", "", "", "\x00", "\u2028"],
 ]  # fmt: skip
 texts = st.lists(
     st.tuples(st.sampled_from(LINES), st.sampled_from(["\n", "\n", "\n", "\n\n", "\r\n", " ", ""])),
     max_size=40,
 ).map(lambda lines: "".join(line + ending for line, ending in lines))
+queries = st.sampled_from([None, None, "Anna", "how do I pay Anna?", "list all terms of section 2"])
 kinds = st.sampled_from([None] * 8 + [*get_args(Kind)[:5], "unit", "json"])
 
 
 @settings(max_examples=600)
-@given(texts | st.lists(texts, max_size=3), st.none() | st.just("Anna"), st.floats(0.05, 0.99), kinds)
+@given(texts | st.lists(texts, max_size=3), queries, st.floats(0.05, 0.99), kinds)
 def test_any_mixture_keeps_the_promises_or_names_a_budget_that_does(context, query, ratio, kind):
     try:
         compress(context, query, ratio=ratio, mode="fast", kind=kind)

@@ -97,7 +97,7 @@ def compress(job: Job, request: Request, analysis: Analysis | None = None) -> Re
     if len(pins) and len(missed := pins[~draft.packing.shown[pins]]):
         what = "run's failures" if drafter.layout.pieces["boost"][missed[0]] else "instruction or question"
         warnings.append(f"part of the {what} did not fit the budget")
-    warnings += [block.warning for block in blocks if not draft.packing.shown[block.units].all()]
+    warnings += [warning for units, warning in blocks if warning and not draft.packing.shown[units].all()]
     return Result(
         text=draft.rendering.text,
         tokens=draft.tokens,

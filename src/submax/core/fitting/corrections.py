@@ -5,8 +5,7 @@ import re
 import numpy as np
 
 from submax.core.fitting.drafts import Drafter
-from submax.core.jit import Ints
-from submax.core.units.pieces import Role, is_unit
+from submax.core.units.pieces import Pieces, Role
 from submax.core.units.tree import ancestors
 from submax.formats.writing.mail import names_sender
 
@@ -23,21 +22,27 @@ _FIGURE = re.compile(r"\d|day\b")
 _MOST_PARAGRAPHS, _NEAR = 2, 400  # the second is in pieces
 
 
-def find_corrections(drafter: Drafter) -> list[Ints]:
-    """If the best unit is in a message: it, and the gist of the nearest paragraphs that correct anything."""
+def find_corrections(drafter: Drafter) -> list[int]:
+    """If the best unit is in a message, the gist of the nearest corrections in other messages."""
     text, pieces, best = drafter.source.text, drafter.layout.pieces, drafter.task.best
-    above = (pieces[at].tolist() for at in ancestors(pieces, best))
-    if not any(role == Role.LABEL and names_sender(text, start, end) for start, end, _, role, *_ in above):
+    if (sender := _sender(text, pieces, best)) is None:
         return []
-    near = np.arange(max(best - _NEAR, 0), min(best + _NEAR, len(pieces)), dtype=np.int32)
-    paragraphs = np.split(near, np.flatnonzero(pieces["opens"][near]))
+    near = np.arange(max(best - _NEAR, 0), min(best + _NEAR, len(pieces)))
+    paragraphs = filter(len, np.split(near, np.flatnonzero(pieces["opens"][near])))
     found: list[list[int]] = []
-    for paragraph in sorted(filter(len, paragraphs), key=lambda part: abs(int(part[0]) - best)):
-        units = paragraph[is_unit(pieces[paragraph])].tolist()
-        words = {at: text[pieces["start"][at] : pieces["end"][at]] for at in units}
-        cues = [at for at in units if _CORRECTS.search(words[at])]
-        figures = [at for at in units if _FIGURE.search(words[at])]
-        if cues and figures and pieces["role"][figures[0]] == Role.SENTENCE:
+    for paragraph in sorted(paragraphs, key=lambda part: abs(part[0] - best)):
+        sentences = paragraph[pieces["role"][paragraph] == Role.SENTENCE.value].tolist()
+        words = {at: text[pieces["start"][at] : pieces["end"][at]] for at in sentences}
+        figures = [at for at in sentences if _FIGURE.search(words[at])]
+        cues = [at for at in sentences if figures and _CORRECTS.search(words[at])]
+        if cues and _sender(text, pieces, cues[0]) != sender:
             found.append(figures + cues[:1])
-    gist = [at for units in found[:_MOST_PARAGRAPHS] for at in units]
-    return [np.array([best, *gist], np.int32)] if gist else []
+    return [at for gist in found[:_MOST_PARAGRAPHS] for at in gist]
+
+
+def _sender(text: str, pieces: Pieces, piece: int) -> int | None:
+    for above in ancestors(pieces, piece):
+        start, end, _, role = pieces.item(above)[:4]
+        if role == Role.LABEL and names_sender(text, start, end):
+            return above
+    return None

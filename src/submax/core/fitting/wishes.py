@@ -1,7 +1,7 @@
 """What a query asks to see whole, by its wording: a procedure, a list or table, or a numbered section."""
 
 import re
-from enum import Enum
+from enum import Enum, auto
 from typing import NamedTuple
 
 from submax.core.text.lexicon import FUNCTION, words_with
@@ -14,12 +14,12 @@ _STEPS = re.compile(
     re.VERBOSE,
 )
 _ENTRIES = re.compile(
-    r"""\b(?: list | enumerate | all | every | summari[sz]e | summary | table | section
-        | what\ (?:are|were)\ the | what\ do\ (?:i|we)\ need
-        | (?:which|what)\ (?:\w+\ )?\w+[^\Wsiuae]e?s(?<!does)  # a plural, as in "which tools"
-        | liste | alle | tous | toutes | todos | todas
-    )\b | 列出 | 所有 | 一覧 | すべて""",
+    r"""\b(?: list | enumerate | all\ (?:the|of) | summari[sz]e | summary | table | liste | alle | tous
+        | toutes | todos | todas )\b | 列出 | 所有 | 一覧 | すべて""",
     re.VERBOSE,
+)
+_SEVERAL = re.compile(
+    r"\b(?:all|every|what (?:are|were|do (?:i|we) need)|(?:which|what) \w+[^\Wsiuae]e?s(?<!does))\b"
 )
 _NUMBERED = re.compile(
     r"(?P<name>\b(?:section|clause|article|chapter|part|item|note|table|appendix|schedule|annex|abschnitt|kapitel)"
@@ -32,8 +32,10 @@ _UNTELLING = frozenset([*words_with(FUNCTION), *_ASKING.split()])
 
 
 class Wish(Enum):
-    STEPS = "procedure"
-    ENTRIES = "list or section"
+    STEPS = auto()
+    ENTRIES = auto()
+    SEVERAL = auto()
+    """The query's answer may be a list, as that of "which tools do I need?" is."""
 
 
 class Division(NamedTuple):
@@ -45,7 +47,9 @@ class Division(NamedTuple):
 
 def wish_of(query: str) -> Wish | None:
     """`query` is in lower case, here and below."""
-    return Wish.STEPS if _STEPS.search(query) else Wish.ENTRIES if _ENTRIES.search(query) else None
+    if _STEPS.search(query):
+        return Wish.STEPS
+    return Wish.ENTRIES if _ENTRIES.search(query) else Wish.SEVERAL if _SEVERAL.search(query) else None
 
 
 def division_in(query: str) -> Division | None:

@@ -9,7 +9,7 @@ from submax.core.units.pieces import PIECE, Gap, Pieces, Role
 from submax.core.units.sentences import WIDEST, sentence_end
 from submax.core.units.ties import imply_ties, last_mark
 
-LONGEST_TITLE = 90
+LONGEST_TITLE, _LONGEST_LEAD_IN = 90, 160
 _SENTENCE, _LABEL, _ITEM, _PROSE = Role.SENTENCE.value, Role.LABEL.value, Role.ITEM.value, Gap.PROSE.value
 COLONS = tuple(map(ord, ":："))
 
@@ -66,7 +66,7 @@ def _standing_for(text: Chars, pieces: Pieces, role: int, first: int, last: int)
         return first
     if last_mark(text, piece.start, piece.end) not in COLONS:
         return first if role == _ITEM else last
-    if piece.end - piece.start <= LONGEST_TITLE and piece.gap == _PROSE:
+    if piece.end - piece.start <= _LONGEST_LEAD_IN and piece.gap == _PROSE:
         piece.role = _LABEL
     return last
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from submax.core.jit import IntRows
 from submax.core.units.outline import Outline, Sketch
-from submax.core.units.pieces import PIECE, Role
+from submax.core.units.pieces import PIECE, Gap, Role
 from submax.formats.embedded import find_json
 from submax.formats.languages import starts_as_code
 from submax.formats.structured import add_structured
@@ -18,9 +18,19 @@ from submax.formats.writing.examples import find_examples, find_field_headers
 from submax.formats.writing.labels import find_labels
 from submax.formats.writing.mail import Thread, find_headers
 from submax.formats.writing.markdown import add_fence, add_quote, find_fences
-from submax.formats.writing.scopes import BLOCK, SENDER, SPEAKER, close, innermost, new_scopes, open_scope
+from submax.formats.writing.scopes import (
+    BLOCK,
+    HEADER,
+    SENDER,
+    SPEAKER,
+    close,
+    innermost,
+    new_scopes,
+    open_scope,
+)
 from submax.formats.writing.shapes import Survey, survey
 from submax.formats.writing.toc import find_contents
+from submax.formats.writing.traits import ALIGNED
 from submax.formats.writing.transcript import find_turns
 from submax.formats.writing.walk import Walk, walk_lines
 from submax.options import Kind
@@ -34,7 +44,7 @@ _WRITTEN = re.compile(r"\S")
 # Patterns over `Survey.shapes`.
 _DATA = re.compile(
     rb"""
-      [-S][pdcC.]*+ | [dC]\|[dC]*+  # what stands in an item, a turn or a table is not data
+      [-S][pdcC.]*+ | [pdcC]\|[pdcC]*+  # what stands in an item, a turn or a table is not data
     | (?P<data> [dC] (?: (?:[pck=>\#.-]{0,4}+|[ \#]{1,30}+) [dC](?!\|) )*+ \.*+ )
     """,
     re.VERBOSE,
@@ -174,17 +184,23 @@ def _mark_data(outline: Outline, lines: Survey) -> dict[int, Sketch]:
     for run in _dense_runs(text, lines):
         trial, (start, end) = Outline(text, outline.chars), lines.span(run.start, run.stop)
         whole = (len(run) > 2 or text[start] in "[{") and add_structured(trial, start, end, -1)
-        if whole or _add_around_json(trial, start, end, -1):
-            data[run.start] = Sketch(trial.blocks(), trial.ties())
-            lines.mark(b"D", [run])
+        if not whole and not _add_around_json(trial, start, end, -1):
+            continue
+        sketch = Sketch(trial.blocks(), trial.ties())
+        if sketch.blocks["gap"][0] == Gap.ROWS:
+            if lines.traits[run.start] & ALIGNED:  # the walk finds its groups of rows too
+                continue
+            lines.ranks[run.start] = HEADER
+        data[run.start] = sketch
+        lines.mark(b"D", [run])
     return data
 
 
 def _add_around_json(outline: Outline, start: int, end: int, parent: int) -> bool:
     """Add `start:end` as prose, but for any JSON in it. Says whether there was some."""
     values = list(find_json(outline.text, start, end))
-    for first, last in values:
-        outline.add(start, first, Role.SENTENCE, parent)
-        start = last if add_structured(outline, first, last, parent) else first
-    outline.add(start, end, Role.SENTENCE, parent)
+    for first, last in [*values, (end, end)]:
+        if _WRITTEN.search(outline.text, start, first):
+            outline.add(start, first, Role.SENTENCE, parent)
+        start = last if first == last or add_structured(outline, first, last, parent) else first
     return bool(values)

@@ -114,7 +114,7 @@ def _header_end(text: Chars, lines: Survey, top: int, first: int, last: int, mar
         if traits & YEARS or stubless or (_is_rule(lines, line) and not _is_rule(lines, end - 1)):
             end = line + 1
         line = next_written(lines, line + 1)
-    if line == last or not _is_data(lines, line):  # with no figures below, years are data too
+    if line >= last or not _is_data(lines, line):  # with no figures below, years are data too
         end = first + 1 + (first + 1 < last and _is_rule(lines, first + 1))
     while end < last and lines.shapes[end] == JOINED:
         end += 1

@@ -87,6 +87,16 @@ def _heads_paragraph(lines: Survey, line: int) -> bool:
 
 
 @step
+def _question_end(lines: Survey, line: int) -> int:
+    """The end of the paragraph at `line` if that is a few lines that end in a question, or else `line`."""
+    for end in range(line + 1, min(line + _TALLEST_STACK + 2, len(lines.shapes))):
+        if not is_plain(lines.shapes[end]):
+            short = lines.ends[end - 1] - lines.starts[line] <= _LONGEST_MARKED
+            return end if short and lines.shapes[end] == BLANK and lines.traits[end - 1] & ASKS else line
+    return line
+
+
+@step
 def _title_end(text: Chars, lines: Survey, line: int) -> int:
     """The line after the title that may start at `line`, by its own looks, or `line` if none does."""
     if line == len(lines.shapes) or not (is_plain(lines.shapes[line]) or lines.ordinals[line]):
@@ -106,10 +116,13 @@ def _title_end(text: Chars, lines: Survey, line: int) -> int:
     if _heads_paragraph(lines, line) and width <= LONGEST_TITLE:
         return line + 1
     end = block_end(lines, line)
+    if numbered and traits & APART and _question_end(lines, line) > end:
+        return _question_end(lines, line)
     if end > line + 1 and lines.shapes[line + 1] != JOINED and not traits & PAUSED:
         dwarfed = 2 * width_of(lines, line + 1) > 3 * width
         marked = (numbered or traits & SHOUTED) and not traits & FULL
-        if (dwarfed and marked) or ((dwarfed or marked) and not lines.traits[line + 1] & LOWERCASE):
+        sure = marked and (dwarfed or (numbered and traits & SHOUTED))
+        if sure or ((dwarfed or marked) and not lines.traits[line + 1] & LOWERCASE):
             end = line + 1  # it only seemed to wrap
     size, ending = lines.ends[end - 1] - lines.starts[line], lines.traits[end - 1] & ENDING
     if ending & ASKS and (numbered or not traits & FIELD):
@@ -284,7 +297,7 @@ def mark_titles(text: Chars, lines: Survey) -> None:
             _mark(lines, line, end, rank)
         elif shape == _HASH:
             lines.shapes[line] = _PLAIN
-        elif shape == ITEM and ordinal and not lines.ranks[line]:
+        elif shape == ITEM and ordinal:
             item_end = max(item_end, _indent_item(lines, line, next_section))
         if lines.indents[line] <= margin and not traits & (WRAPPED | RUNS_ON):
             margin = lines.indents[line] if shape == ITEM and not rank else _LONGEST_MARKED

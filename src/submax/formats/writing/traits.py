@@ -15,7 +15,7 @@ LOWERCASE = 1 << 3  # it starts so
 SHOUTED = 1 << 4  # it is all in capitals
 FIELD = 1 << 5  # "Fare: 34.50"
 BOLD = 1 << 6  # it starts so
-ASIDE = 1 << 7  # it starts with a word such as "Note"
+ASIDE = 1 << 7  # it is a word such as "Note", or starts with one in bold
 STOPPED = 1 << 8  # it ends a sentence ...
 ASKS = 1 << 9  # ... that is a question
 INTRODUCES = 1 << 10  # it ends in a colon
@@ -54,7 +54,10 @@ def edges_of(text: Chars, start: int, end: int) -> int:
     if end - start > 4 and text[start] == text[start + 1] == _STAR:
         traits, start = traits | BOLD, start + 2
     if traits & BOLD or end - start < 12:
-        traits |= ASIDE * bool(word_traits(text, start, skip(text, start, end, LETTER)) & CALLOUT)
+        word = skip(text, start, end, LETTER)
+        traits |= ASIDE * bool(
+            word_traits(text, start, word) & CALLOUT and (traits & BOLD or word + 1 >= end)
+        )
     if 3 < end - start <= LONGEST_TITLE and seek(text, start, end, LOWER | UNSPACED) == end:
         traits |= SHOUTED * (seek(text, start, end, UPPER) < end)
     return traits

@@ -18,6 +18,7 @@ from submax.formats.writing.scopes import (
     LISTED_ITEM,
     RANK,
     RUN_IN,
+    SECTION,
     TRAITS,
     close,
     innermost,
@@ -29,6 +30,7 @@ from submax.formats.writing.titles import mark_titles
 from submax.formats.writing.traits import (
     APART,
     ASIDE,
+    ASKS,
     BOLD,
     ENDING,
     FIELD,
@@ -46,7 +48,7 @@ from submax.formats.writing.traits import (
 _SENTENCE, _WHOLE, _LABEL, _SYNTAX, _ITEM = (role.value for role in Role)
 _PROSE, _ROWS, _EXAMPLES = Gap.PROSE.value, Gap.ROWS.value, Gap.EXAMPLES.value
 _SPEAKER, _ROW, _EXAMPLE, _UNIT, _QUOTE = b"SREW>"
-_LEAVES, _LABELS, _MUTE, _TABLE = map(tuple, (b"FDM>", b"HTG", b"X=|", b"TGR"))
+_LEAVES, _LABELS, _MUTE = map(tuple, (b"FDM>", b"HTG", b"X=|"))
 _STAR = ord("*")
 _LONG, _ANSWERED = 1 << 29, 1 << 30
 """Traits of a block: it is longer than a title, or what its colon introduced was a leaf."""
@@ -121,7 +123,8 @@ def _paragraph_rank(walk: Walk, line: int, traits: int, level: int) -> int:
             fragment and (not traits & APART or not (last | traits) & _LONG)
         ):
             return level + INTRODUCED
-    if BODY <= rank < level and (rank - BODY) % 4 != LISTED_ITEM and head & traits & STOPPED:
+    is_long = head & (_LONG | INTRODUCES) == _LONG
+    if BODY <= rank < level and (rank - BODY) % 4 != LISTED_ITEM and (head & traits & STOPPED or is_long):
         close(scopes, rank)  # indentation alone makes no paragraph part of the one above
     return level
 
@@ -131,12 +134,11 @@ def _rank(walk: Walk, line: int, traits: int) -> int:
     """The rank of a block. It may close scopes that the rank alone would leave open."""
     lines, scopes, shape = walk.lines, walk.scopes, walk.lines.shapes[line]
     level = BODY + 4 * min(lines.indents[line], 1000)
-    if shape in _TABLE and innermost(scopes, RANK) < HEADER:
+    if lines.ranks[line] >= HEADER and innermost(scopes, RANK) < HEADER:
         close(scopes, level + IN_RECORD)  # the sentence above a table is its caption
-    if lines.ranks[line] and (is_plain(shape) or shape == ITEM) and traits & (_LONG | INTRODUCES) == _LONG:
+    if lines.ranks[line] and (shape == ITEM or (is_plain(shape) and traits & (_LONG | INTRODUCES) == _LONG)):
         close(scopes, lines.ranks[line])  # a numbered clause ends the one before, but is no heading
-        return level
-    if lines.ranks[line]:
+    elif lines.ranks[line]:
         return int(lines.ranks[line])
     if shape == ITEM:
         if lines.ordinals[line] % STYLE > 1 and not traits & LISTED and innermost(scopes, RANK) == level:
@@ -166,45 +168,60 @@ def _label_end(text: Chars, lines: Survey, line: int, end: int) -> int:
 
 
 @step
-def _role(lines: Survey, line: int) -> int:
+def _role(lines: Survey, line: int, alone: bool) -> int:
+    """`alone` is whether the block is one line."""
     shape = lines.shapes[line]
+    if is_plain(shape) and lines.traits[line] & (ASIDE | BOLD | LOWERCASE | STOPPED) == ASIDE and alone:
+        return _LABEL
     if is_plain(shape):
         return _ITEM if lines.traits[line] & (BOLD | FIELD) or lines.ordinals[line] else _SENTENCE
     return _ITEM if shape == ITEM else _LABEL if shape in _LABELS else _SYNTAX if shape in _MUTE else _WHOLE
 
 
 @step
-def _add_block(walk: Walk, line: int, stop: int, count: int, joinable: bool) -> int:
-    """Add the lines `line:stop`, and return the new number of blocks. A leaf only closes what it must."""
+def _add_label(walk: Walk, line: int, end: int, rank: int, count: int) -> int:
+    """Add the speaker or bold lead-in that opens a line, and return the rank of the words after it.
+
+    A lead-in holds until the next, unless it is indented or only says "Note".
+    """
+    if walk.lines.shapes[line] != _SPEAKER and rank < BODY + 4 and not walk.lines.traits[line] & ASIDE:
+        rank = RUN_IN
+    close(walk.scopes, rank)
+    _put(walk, count, walk.lines.starts[line], end, _LABEL, True)
+    open_scope(walk.scopes, rank, walk.first + count, line, INTRODUCES)
+    return max(rank + 1, BODY)
+
+
+@step
+def _add_block(walk: Walk, line: int, stop: int, count: int, follows: bool) -> int:
+    """Add the lines `line:stop`, and return the new number of blocks. A leaf only closes what it must.
+
+    `follows` is whether the walk itself added the block before, which it may then still change.
+    """
     text, lines, scopes, blocks, first = walk
     last = stop - 1
     while lines.starts[last] == lines.ends[last]:
         last -= 1
     shape, start, end = lines.shapes[line], lines.starts[line], lines.ends[last]
-    traits = (
-        lines.traits[line] & ~ENDING | lines.traits[last] & ENDING | _LONG * (end - start > LONGEST_TITLE)
-    )
-    joinable &= bool(innermost(scopes, TRAITS) & STOPPED or traits & (WRAPPED | RUNS_ON))
-    rank, role, label_end = _rank(walk, line, traits), _role(lines, line), _label_end(text, lines, line, end)
+    traits = (lines.traits[line] & ~ENDING) | (lines.traits[last] & ENDING)
+    traits |= _LONG * (end - start > LONGEST_TITLE)
+    above = innermost(scopes, TRAITS)
+    guessed = follows and innermost(scopes, RANK) > SECTION + 3 and not above & ASKS
+    joins = follows and bool(above & STOPPED or traits & (WRAPPED | RUNS_ON))
+    rank, role = _rank(walk, line, traits), _role(lines, line, last == line)
     opens = bool(traits & APART) or rank < BODY or line == 0 or width_of(lines, line - 1) > 2 * WIDEST
+    label_end = _label_end(text, lines, line, end)
     if label_end:
-        lasting = shape != _SPEAKER and rank < BODY + 4 and not traits & ASIDE
-        label_rank = RUN_IN if lasting else rank
-        close(scopes, label_rank)
-        _put(walk, count, start, label_end, _LABEL, True)
-        open_scope(scopes, label_rank, first + count, line, INTRODUCES)
-        count, start, rank, role = count + 1, label_end, max(label_rank + 1, BODY), _SENTENCE
-        joinable = opens = False
+        rank = _add_label(walk, line, label_end, rank, count)
+        count, start, role, joins, opens = count + 1, label_end, _SENTENCE, False, False
     close(scopes, rank)
+    parent, previous = innermost(scopes, BLOCK), blocks[max(count - 1, 0)]
+    if guessed and previous.role == _LABEL and parent != first + count - 1:
+        previous.role = _WHOLE  # nothing stands under it, so it was no title
     if shape in _LEAVES or start == end:
         return count
-    if (
-        joinable
-        and role == blocks[count - 1].role == _SENTENCE
-        and blocks[count - 1].parent == innermost(scopes, BLOCK)
-    ):
-        count -= 1  # a run of paragraphs is one block, in which only `sentence_end` says where sentences end
-        blocks[count].end = end
+    if joins and role == previous.role == _SENTENCE and previous.parent == parent:
+        previous.end, count = end, count - 1  # in a run of paragraphs, `sentence_end` alone ends sentences
     else:
         _put(walk, count, start, end, role, role == _WHOLE or (opens and rank < BODY + 4 + LISTED_ITEM))
         blocks[count].gap = _ROWS if shape == _ROW else _EXAMPLES if shape == _EXAMPLE else _PROSE
