@@ -19,7 +19,7 @@ LINES = [
     *["<question>", "</question>", "<title> </title>", "<b>One. Two.</b>", "[a. B](c)", "[", "](", "`"],
     *["Answer the following.", "Who is Anna?", "Plain words stand here. " * 8, '{"a": "' + "b. " * 80 + '"}'],
     *["2023 2024", "Pay 1,200 (30)", "Costs", "45", "$", "a   b   c", "+---+", "x\t1\t2", "Scope . . . . 2"],
-    *["Contents", "2.1 Scope", "2. Terms", "(iv) so", "•", "Note", "**Pay.** It is due.", "**Bold**", "Thus:"],
+    *["Contents", "2.1 Scope", "2. Terms", "(iv) so", "•", "Note", "**Pay.** It is due.", "**B**", "Thus:"],
     *["From: Anna", "Date: 3 May", "On 3 May, Anna wrote:", "> > From: Bo", "> > Sent: 2 May", "and so on"],
     *["<table>", "</table>", "<tr><td>a</td><td>b</td></tr>", "<h2>T</h2>", "<p>So.</p>"],
     *["<ul><li>A</li></ul>"],

@@ -112,6 +112,22 @@ NEEDS = {
         "Ask us for a quote at any time of the week.",
         "Team", ["Plan", "private"], ["State", "quote"],
     ),
+    "wordy rows with no outer bars": (
+        "The name of the plan that you choose when you sign up | What it gives you\n---|---\n"
+        "The basic plan which is meant for one person at home | Support by mail\n"
+        "The team plan which is meant for ten people at work | Support by phone\n"
+        "The firm plan which is meant for a hundred people | Support on site",
+        "by phone", ["The name of", "team plan"], ["basic"],
+    ),
+    "items with tabs": (
+        "These are banned.\n1.\tRope of any length\n2.\tTar in drums or tins\n3.\tKnives\n4.\tOil for lamps",
+        "Oil", ["banned"], ["Rope"],
+    ),
+    "a sentence with a twin": (
+        "For Alvex, start low. The most you may take is 20 mg. For Corda, start late. The most you may"
+        " take is 30 mg. Swallow them whole, with water, and keep the box in a dry place.",
+        "30 mg", ["For Corda"], ["Alvex"],
+    ),
     "a question": (
         "Can I ship wine?\nYes. An adult must sign for it.\n\nCan I ship paint?\nOnly by road, and in tins.",
         "wine", ["Yes. An adult"], ["paint"],

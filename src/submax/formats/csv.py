@@ -17,6 +17,7 @@ _LONGEST_TITLE, _OPENING = 200, 400
 _COLUMN_NAMES = re.compile(r"(?=.*\S  +\S)\s*+(?:%?[A-Z][A-Z_()/%-]*+ *+){3,}+\r?\n(?=.*\S)")
 _ALIGNED = re.compile(r".*\S  +\S")
 _DELIMITED = re.compile(r"""[\t,;|](?:(?<=\t)|[^\s”’"]|"\S|(?<=".)"| \w+, \w+(?:, \w+)*+\r?\n)""")
+_BULLET = re.compile(r"\(?(?:\d[\d.]*|[a-z]|[ivx]+)[.)]|\d+\.\d+|[-*•]")
 _THOUSANDS = re.compile(r"[^\W\d] \D?\d+,\d{3}\b")
 _NAME = re.compile(r'(?:[^(){}="。，]|\([^()]*\)){1,80}')
 
@@ -87,6 +88,8 @@ def _heads(names: list[str], rows: list[list[str]]) -> bool:
     if len(named) < 2 or 2 * len(named) <= len(names) or not all(map(_NAME.fullmatch, named)):
         return False
     if not names[0].strip() and not names[-1].strip():  # a Markdown table
+        return False
+    if _BULLET.fullmatch(names[0].strip()):  # a list with a tab after each number
         return False
     spaced = any(name[0] == " " for name in named) and any(len(name.split()) > 3 for name in named)
     if spaced or _THOUSANDS.search(",".join(named)):  # a sentence

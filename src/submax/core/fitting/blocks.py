@@ -39,9 +39,9 @@ def with_blocks(drafter: Drafter, query: str, budget: int) -> tuple[Drafter, lis
         blocks.append(_block(drafter, stretch))
         drafter = _counting(drafter, stretch)
     if blocks:
-        pins = dict.fromkeys(np.concatenate([task.pins, *(block.units for block in blocks)]).tolist())
-        wanted = np.array(list(pins), np.int32)
-        drafter = drafter._replace(task=task._replace(pins=wanted[~np.isin(wanted, task.required)]))
+        wanted = np.concatenate([task.required, task.pins, *(block.units for block in blocks)]).tolist()
+        pins = np.array(list(dict.fromkeys(wanted))[len(task.required) :], np.int32)
+        drafter = drafter._replace(task=task._replace(pins=pins))
     return drafter, blocks
 
 

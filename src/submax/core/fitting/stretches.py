@@ -65,8 +65,7 @@ class Finder:
         around = [piece for piece in [best, *ancestors(self._pieces, best)[:2]] if self._is_head(piece)]
         if around[:1] == [best]:
             yield from self._entries_beside(best, query)
-        heads = np.unique(self._parents).tolist() if wish else self._small_tables()
-        for head in self._named(query, heads):
+        for head in self._named(query, any_head=wish is not None):
             yield from self._under(head, wish, Claim.NAMED)
         if wish is Wish.STEPS and (steps := self._steps_around(best)):
             yield steps
@@ -117,7 +116,8 @@ class Finder:
         path = [piece, *ancestors(self._pieces, piece)]
         if (step := next((at for at in path if _STEP.match(self._text(at))), None)) is None:
             return None
-        document, steps = self._document(step), []
+        document = self._document(step)
+        steps: list[int] = []
         for at in self._children(
             self._parents[step], *self._layout.document_offsets[document : document + 2]
         ):
@@ -154,8 +154,11 @@ class Finder:
         gaps = self._pieces["gap"].tobytes()
         return [table.start() for table in _SMALL_TABLE.finditer(gaps)] if Gap.ROWS in gaps else []
 
-    def _named(self, query: str, heads: list[int]) -> list[int]:
-        """Those of `heads` that have, with the pieces above them, the most of the query's words."""
+    def _named(self, query: str, *, any_head: bool) -> list[int]:
+        """The heads, or only small tables', that have with those above them the most of the query's words."""
+        if query.count(" ") > 2 * _MOST_WORDS:
+            return []
+        heads = set(self._parents.tolist()) if any_head else self._small_tables()
         if not heads or not 0 < len(asked := stems_of(query)) <= _MOST_WORDS:
             return []
 

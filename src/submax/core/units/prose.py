@@ -24,7 +24,7 @@ def expand(text: Chars, blocks: Pieces, ties: IntRows, documents: Ints) -> tuple
     firsts = np.empty(len(blocks) + 1, np.int32)
     _expand(text, blocks, room, firsts)
     pieces, offsets = np.empty(firsts[-1], PIECE), np.empty(len(documents), np.int32)
-    all_ties = np.empty((len(ties) + 3 * len(pieces), 2), np.int32)
+    all_ties = np.empty((len(ties) + 5 * len(pieces), 2), np.int32)
     for piece in range(len(pieces)):
         pieces[piece] = room[piece]
     for document in range(len(documents)):

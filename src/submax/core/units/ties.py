@@ -1,15 +1,17 @@
-"""What a piece needs besides its parent, in any text: its page, and for a question its answer."""
+"""What a piece needs besides its parent: its page, its answer, or the sentence with its subject."""
 
 from submax.core.jit import Chars, IntRows, Ints, step
-from submax.core.text.alphabet import DIGIT
-from submax.core.text.reader import newlines, skip
+from submax.core.text.alphabet import DIGIT, UPPER
+from submax.core.text.reader import newlines, seek, skip
 from submax.core.units.pieces import Gap, Pieces, Role
 
 SHORT_ANSWER = 60
 """Characters. An answer as short as "Yes." goes on in its next sentence, and needs its question."""
 QUESTION_MARKS = tuple(map(ord, "?？؟"))
+_SAME_OPENING, _NEAR = 20, 6  # in characters, and in pieces
 _PAGE, _EMPHASIS = tuple(b"[Page "), tuple(b"*_")
-_WHOLE, _SYNTAX, _PROSE = Role.WHOLE.value, Role.SYNTAX.value, Gap.PROSE.value
+_SENTENCE, _WHOLE, _SYNTAX = Role.SENTENCE.value, Role.WHOLE.value, Role.SYNTAX.value
+_PROSE = Gap.PROSE.value
 
 
 @step
@@ -59,16 +61,41 @@ def _tie_answer(text: Chars, pieces: Pieces, question: int, last: int, ties: Int
 
 
 @step
+def _open_alike(text: Chars, pieces: Pieces, a: int, b: int) -> bool:
+    same, size = 0, min(pieces[a].end - pieces[a].start, pieces[b].end - pieces[b].start, _SAME_OPENING)
+    while same < size and text[pieces[a].start + same] == text[pieces[b].start + same]:
+        same += 1
+    return same == _SAME_OPENING
+
+
+@step
+def _lacks_subject(text: Chars, pieces: Pieces, at: int, first: int, last: int) -> bool:
+    """Whether only the sentence before tells one such as "The most you may take is 2 mg" from its twin."""
+    piece, twin = pieces[at], False
+    if at == first or piece.opens or piece.role != _SENTENCE or piece.gap != _PROSE:
+        return False
+    for other in range(max(at - _NEAR, first), min(at + _NEAR + 1, last)):
+        twin |= other != at and _open_alike(text, pieces, at, other)
+    if not twin or _open_alike(text, pieces, at, at - 1):
+        return False
+    return bool(
+        seek(text, piece.start, piece.end, DIGIT) < seek(text, piece.start + 1, piece.end, UPPER) == piece.end
+    )
+
+
+@step
 def imply_ties(text: Chars, pieces: Pieces, documents: Ints, ties: IntRows, count: int) -> int:
-    """Add to the `count` rows of `ties`, which has room for three more a piece. Returns their new number."""
+    """Add to the `count` rows of `ties`, which has room for five more a piece. Returns their new number."""
     for document in range(len(documents) - 1):
-        page, last = -1, documents[document + 1]
-        for at in range(documents[document], last):
+        page, first, last = -1, documents[document], documents[document + 1]
+        for at in range(first, last):
             piece = pieces[at]
             if piece.role == _SYNTAX and is_page(text, piece.start, piece.end):
                 page = at
             elif piece.parent < page:
                 count = _tie(ties, count, at, page)
+            if _lacks_subject(text, pieces, at, first, last):
+                count = _tie(ties, count, at, at - 1)
             if at + 1 < last and _asks(text, pieces, at) and newlines(text, piece.end, pieces[at + 1].start):
                 count = _tie_answer(text, pieces, at, last, ties, count)
     return count

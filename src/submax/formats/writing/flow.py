@@ -49,6 +49,7 @@ _DATA = re.compile(
     """,
     re.VERBOSE,
 )
+_MACHINE_MADE = re.compile(r"[={\t|]|:\d\d|,[^\s\d]")
 _MARKED = re.compile(rb"[F|EPSM]")
 _FRONT_MATTER = re.compile(rb"=[cC][pdcC-]{0,50}+=")
 _UNMARKED = bytes.maketrans(b"#f", b"dd")
@@ -98,8 +99,8 @@ class Flow:
 
     def _add_lines(self, start: int, end: int) -> None:
         outline, text, lines = self._outline, self._outline.text, survey(self._outline, start, end)
-        dense = _dense_runs(text, lines)
-        plain = not dense and not lines.shapes.strip(b" pcdC.") and PROSE.match(text, start, end)
+        dense = _dense_lines(lines.shapes)
+        plain = 4 * dense <= len(lines.shapes) - lines.shapes.count(b" ") and PROSE.match(text, start, end)
         self._mark_blocks(lines)
         written = self._kind or plain or (_MARKED.search(lines.shapes) and is_writing(text, start, end))
         if written or not add_structured(outline, start, end, self.parent):
@@ -164,29 +165,16 @@ def _mark_labelled(text: str, lines: Survey, kind: Kind | None) -> None:
             lines.mark(b"S", [range(line, bisect_left(lines.ends, end, line) + 1)])
 
 
-def _dense_runs(text: str, lines: Survey) -> list[range]:
-    """The runs of lines that may be data or code. One or two among words are neither, without JSON."""
-    if b"d" not in lines.shapes and b"C" not in lines.shapes:
-        return []
-    runs = (range(*run.span()) for run in _DATA.finditer(lines.shapes) if run.lastgroup)
-    return [
-        run
-        for run in runs
-        if len(run) > 2
-        or text[lines.starts[run.start]] == "["
-        or text.find("{", lines.starts[run.start], lines.ends[run[-1]]) >= 0
-    ]
+def _dense_lines(shapes: bytearray) -> int:
+    return shapes.count(b"d") + shapes.count(b"C")
 
 
 def _mark_data(outline: Outline, lines: Survey) -> dict[int, Sketch]:
-    """Mark the runs of lines that are data or code, or have JSON among their words, and outline each."""
-    text, data = outline.text, {}
-    for run in _dense_runs(text, lines):
-        trial, (start, end) = Outline(text, outline.chars), lines.span(run.start, run.stop)
-        whole = (len(run) > 2 or text[start] in "[{") and add_structured(trial, start, end, -1)
-        if not whole and not _add_around_json(trial, start, end, -1):
+    """Mark the runs of dense lines that are data or code, or have JSON among their words. Outline each."""
+    data = {}
+    for run in [range(*found.span()) for found in _DATA.finditer(lines.shapes) if found.lastgroup]:
+        if not (sketch := _sketch_data(outline, lines, run)):
             continue
-        sketch = Sketch(trial.blocks(), trial.ties())
         if sketch.blocks["gap"][0] == Gap.ROWS:
             if lines.traits[run.start] & ALIGNED:  # the walk finds its groups of rows too
                 continue
@@ -194,6 +182,19 @@ def _mark_data(outline: Outline, lines: Survey) -> dict[int, Sketch]:
         data[run.start] = sketch
         lines.mark(b"D", [run])
     return data
+
+
+def _sketch_data(outline: Outline, lines: Survey, run: range) -> Sketch | None:
+    """A dense line or two among words is no data, unless it has JSON. Nor are indented sentences."""
+    text, start, end = outline.text, lines.starts[run.start], lines.ends[run[-1]]
+    likely = text[start] in "[{" or (len(run) > 2 and _dense_lines(lines.shapes[run.start : run.stop]) > 1)
+    if likely and PROSE.match(text, start, end) and not _MACHINE_MADE.search(text, start, end):
+        return None
+    if not likely and text.find("{", start, end) < 0:
+        return None
+    trial = Outline(text, outline.chars)
+    found = (likely and add_structured(trial, start, end, -1)) or _add_around_json(trial, start, end, -1)
+    return Sketch(trial.blocks(), trial.ties()) if found else None
 
 
 def _add_around_json(outline: Outline, start: int, end: int, parent: int) -> bool:

@@ -34,6 +34,7 @@ from submax.formats.writing.traits import (
     FULL,
     LETTERED,
     LONGEST_ROW,
+    LOWERCASE,
     PAUSED,
     ROMAN,
     RUNS_ON,
@@ -56,6 +57,7 @@ _HASH, _DASH, _QUOTE, _EQUALS, _BAR, _TICK, _TILDE, _COMMA, _COLON, _TAB, _LINE_
 _WIDE_COLON, _PAREN, _DOUBLE_QUOTE, _BOX, _PLUS_MINUS, _EM_DASH = map(ord, '：("─±—')
 _RULE, _CODE_STARTS, _CODE_ENDS, _SIGNS = map(tuple, (b"-=_*|:+ ", b"{#/@", b"{}([;", b"$%)>"))
 _NOT_IN_ROWS = tuple(b"=:;[]{}\t")
+_ROW_OR_FULL = FULL | SPACED | FIGURES | ALIGNED
 _MOST_WRAPPED = 64  # lines, so that to look ahead from every line is not quadratic
 _LONGEST_LABEL, _SAMPLE, _SHORT, _NARROW, _CELL = 64, 160, 40, 50, 20
 
@@ -207,13 +209,23 @@ def _is_cell(text: Chars, lines: Survey, above: int, start: int, end: int) -> bo
 
 
 @step
+def _has_bars(text: Chars, lines: Survey, line: int) -> bool:
+    """Whether bars or tabs part a line's cells. A tab after a number, a bullet or a key does not."""
+    start, end = lines.starts[line], lines.ends[line]
+    if lines.shapes[line] == ITEM or lines.ordinals[line]:
+        start = skip(text, seek(text, start, end, SPACE), end, SPACE)
+    while start < end and not (is_bar(text[start]) and (text[start] != _TAB or text[start - 1] != _COLON)):
+        start += 1
+    return bool(start < end)
+
+
+@step
 def _read_row(text: Chars, lines: Survey, line: int) -> None:
-    """Only a line with a digit or a bar near its end has its cells counted. Figures are not code."""
+    """Only a line with bars, or with a digit near its end, has its cells counted. Figures are not code."""
     start, end, traits = lines.starts[line], lines.ends[line], lines.traits[line]
-    near_end, bars = max(start, end - _SHORT), is_bar(text[start])
-    if (end - start <= LONGEST_ROW and lines.shapes[line] != _PLAIN) or end - start < _NARROW:
-        for at in range(start, end):
-            bars |= is_bar(text[at])
+    in_table = is_bar(text[start]) or (line > 0 and lines.traits[line - 1] & ALIGNED)
+    odd = end - start <= (_NARROW if lines.shapes[line] == _PLAIN else LONGEST_ROW)
+    near_end, bars = max(start, end - _SHORT), bool(in_table or odd) and _has_bars(text, lines, line)
     figures = seek(text, near_end, end, DIGIT) < end or (text[end - 1] == _EM_DASH and text[end - 2] == BLANK)
     if bars or (figures and end - start <= LONGEST_ROW and not traits & STOPPED):
         traits |= cells_of(text, start, end) | ALIGNED * bars
@@ -230,8 +242,8 @@ def _is_figures(text: Chars, start: int, end: int) -> bool:
 
 
 @step
-def _describe(text: Chars, lines: Survey, line: int, above: int, limit: int) -> None:
-    """Give a line its shape and traits. `above` is the line right above it, or -1."""
+def _describe(text: Chars, lines: Survey, line: int, above: int, limit: int) -> bool:
+    """Give a line its shape and traits, and say whether it may be a row. `above` is the line above, or -1."""
     start, end, indent = lines.starts[line], lines.ends[line], lines.indents[line]
     traits, goes_on = edges_of(text, start, end), False
     if above < 0:
@@ -247,12 +259,18 @@ def _describe(text: Chars, lines: Survey, line: int, above: int, limit: int) -> 
         shape = ITEM
     elif not shape:
         shape = _texture(text, start, end, indent, goes_on)
+        if shape == _PLAIN and goes_on and traits & LOWERCASE and lines.traits[above] & _ROW_OR_FULL == FULL:
+            lines.shapes[line], lines.traits[line] = shape, traits  # as most lines of wrapped prose are
+            return False
         traits |= FIELD * is_field(text, start, end)
         lines.ordinals[line] = 0 if traits & WRAPPED else section_ordinal(text, start, end)
         traits &= ~(RUNS_ON * (lines.ordinals[line] > 0 and has(text, start, DIGIT)))
     lines.shapes[line] = _LEADERS if shape != _HASH and _has_leaders(text, start, end) else shape
     lines.traits[line] = traits
     _read_row(text, lines, line)
+    if shape == _BAR and above >= 0:
+        lines.traits[above] |= ALIGNED * _has_bars(text, lines, above)
+    return is_plain(shape) and end - start <= LONGEST_ROW
 
 
 @kernel
@@ -278,12 +296,11 @@ def _survey(text: Chars, at: int, end: int, lines: Survey) -> None:
                 lines.traits[above] |= FULL * (width <= LONGEST_ROW and 5 * (width + word) >= 4 * measure)
                 if has(text, start, LOWER) and width <= LONGEST_ROW:  # so it was wrapped
                     measure = max(width, (2 * measure + width) // 3)
-            _describe(text, lines, line, above, end)
-            above = line
+            may_be_row, above = _describe(text, lines, line, above, end), line
             if lines.shapes[line] == ITEM:
                 lines.ordinals[line] = ordinal = item_ordinal(text, start, stop, letter)
                 letter = ordinal if LETTERED < ordinal < ROMAN else letter
-            elif is_plain(lines.shapes[line]) and stop - start <= LONGEST_ROW:
+            elif may_be_row:
                 column = first_gap(text, start, stop) - at
                 if column < stop - at:
                     lines.traits[line] |= SPACED | ALIGNED * (column == last_column)

@@ -87,6 +87,11 @@ def _heads_paragraph(lines: Survey, line: int) -> bool:
 
 
 @step
+def _is_numbered_item(lines: Survey, line: int) -> bool:
+    return bool(lines.shapes[line] == ITEM and lines.ordinals[line])
+
+
+@step
 def _question_end(lines: Survey, line: int) -> int:
     """The end of the paragraph at `line` if that is a few lines that end in a question, or else `line`."""
     for end in range(line + 1, min(line + _TALLEST_STACK + 2, len(lines.shapes))):
@@ -99,7 +104,7 @@ def _question_end(lines: Survey, line: int) -> int:
 @step
 def _title_end(text: Chars, lines: Survey, line: int) -> int:
     """The line after the title that may start at `line`, by its own looks, or `line` if none does."""
-    if line == len(lines.shapes) or not (is_plain(lines.shapes[line]) or lines.ordinals[line]):
+    if line == len(lines.shapes) or not (is_plain(lines.shapes[line]) or _is_numbered_item(lines, line)):
         return line
     traits, width, numbered = lines.traits[line], width_of(lines, line), lines.ordinals[line] > 0
     if (
@@ -281,7 +286,11 @@ def mark_titles(text: Chars, lines: Survey) -> None:
                 lines.ranks[line], rank, headings = SECTION + dots, (SECTION + dots) * bool(depth), _MARKED
             if dots and 0 <= digit <= 9:
                 next_section, series_rank = NUMBERED + digit + 1, SECTION
-        elif free and 0 < next_section <= ordinal < next_section + (_MOST_MISSED if depth else 1):
+        elif (
+            free
+            and shape == ITEM
+            and 0 < next_section <= ordinal < next_section + (_MOST_MISSED if depth else 1)
+        ):
             lines.ranks[line], rank, next_section = series_rank, series_rank * bool(depth), ordinal + 1
         elif depth and shape == ITEM:
             rank = _series_rank(lines, line, end, afresh, headings + _MARKED * (series_rank == SECTION))

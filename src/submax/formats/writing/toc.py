@@ -35,12 +35,13 @@ def find_contents(text: str, lines: Survey) -> Iterator[range]:
 def _candidates(text: str, lines: Survey) -> Iterator[range]:
     start, end = lines.starts[0], lines.ends[-1]
     opening = text[start : min(end, start + _OPENING)]
+    listed = b"---" in lines.shapes
     spans = [
         run.span("entries")
-        for title in _TITLES
+        for title in (_TITLES if listed else _TITLES[:2])
         if title in opening and (run := _TITLED.match(text, start + opening.find(title) + len(title), end))
     ]
-    if "](#" in opening and (links := _LINKS.search(text, start, end)):
+    if listed and "](#" in opening and (links := _LINKS.search(text, start, end)):
         spans.append(links.span())
     for first, last in spans:
         line = text.count("\n", start, first)

@@ -166,7 +166,7 @@ def cells_of(text: Chars, start: int, end: int) -> int:
             stop += 1
         following = skip(text, stop, end, SPACE)
         if stop == at and is_bar(text[at]):
-            traits |= ALIGNED | STUBLESS * (at > start and not words + years + others)
+            traits |= STUBLESS * (at > start and not words + years + others)
         elif digits and letters <= digits + 2 and has(text, seek(text, at, stop, LETTER), DIGIT):
             year = digits == 4 and 1900 < _value(text, at, skip(text, at, stop, DIGIT)) < 2100
             short = digits == stop - at - has(text, stop - 1, PAUSE) <= 2 and stop + 1 == following < end
