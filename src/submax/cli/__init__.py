@@ -15,6 +15,11 @@ from typing import NoReturn
 from submax import SubmaxError, __version__
 from submax.cli import commands
 
+_UNWRITABLE = {
+    errno.ENOSPC: "the disk is full: free some space, or write elsewhere",
+    errno.EBADF: "standard output is closed: send it to a file, or to /dev/null",
+}
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -37,10 +42,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)  # or exit would spend a third of a second tidying Numba's objects away
     gc.set_threshold(100_000)  # and the start a tenth looking through them
     arguments = _parser().parse_args(argv)
-    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115 (or `print` would use stdout)
-    if not sys.stdout:
-        print("submax: standard output is closed: send it to a file, or to /dev/null", file=sys.stderr)
-        return 1
+    # Python has None for a closed stream. Messages may be lost, but a command that prints a result must fail.
+    sys.stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
+    sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
@@ -55,10 +59,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         _discard_output()
         return 141
     except OSError as error:
-        if error.errno != errno.ENOSPC:
+        if error.errno not in _UNWRITABLE:
             raise
         _discard_output()
-        print("submax: the disk is full: free some space, or write elsewhere", file=sys.stderr)
+        print(f"submax: {_UNWRITABLE[error.errno]}", file=sys.stderr)
         return 1
     return status
 
