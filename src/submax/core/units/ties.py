@@ -78,9 +78,7 @@ def _lacks_subject(text: Chars, pieces: Pieces, at: int, first: int, last: int) 
         twin |= other != at and _open_alike(text, pieces, at, other)
     if not twin or _open_alike(text, pieces, at, at - 1):
         return False
-    return bool(
-        seek(text, piece.start, piece.end, DIGIT) < seek(text, piece.start + 1, piece.end, UPPER) == piece.end
-    )
+    return bool(seek(text, piece.start + 1, piece.end, UPPER) == piece.end)
 
 
 @step
