@@ -85,7 +85,7 @@ def test_repeats_collapse_and_show_their_count():
     lines = [f"Mar {k % 28 + 1:2} 10:00:00 host cron[{k}]: job {k} done" for k in range(200)]
     result = compress("\n".join(lines), ratio=0.5, mode="fast")
     assert result.text == f"{lines[0]}\n[… 198 similar lines omitted]\n{lines[-1]}"
-    assert result.explain()[7].reason == "repeat"
+    assert result.explain()[7].reason == "routine"
 
 
 def test_repeats_among_other_lines_are_counted_too():
