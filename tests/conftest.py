@@ -1,7 +1,21 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+# No framework may report usage or look anything up.
+os.environ |= {
+    "HAYSTACK_TELEMETRY_ENABLED": "False",
+    "LANGSMITH_TRACING": "false",
+    "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True",
+    "LITELLM_LOCAL_AUTOROUTER_PRESETS": "True",
+    "LITELLM_LOCAL_BLOG_POSTS": "True",
+    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+    "LITELLM_LOCAL_POLICY_TEMPLATES": "True",
+    "LITELLM_TELEMETRY_DISABLED": "True",
+    "RAY_USAGE_STATS_ENABLED": "0",
+}
 
 ROOT = Path(__file__).parent.parent
 

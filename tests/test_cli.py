@@ -76,22 +76,23 @@ def test_bad_input_gets_one_line_and_a_failing_status(path, capsys, arguments, m
 def test_with_no_hub_and_no_model_the_ways_out_are_named(path, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as silent:  # it takes connections, and never answers
         offline = {"HF_HOME": str(tmp_path), "HF_ENDPOINT": f"http://127.0.0.1:{silent.getsockname()[1]}"}
-        refused = run("compress", path, **offline, HF_HUB_ETAG_TIMEOUT="1")
+        refused = run("compress", path, *QUERY, "--mode", "balanced", **offline, HF_HUB_ETAG_TIMEOUT="1")
         assert refused.returncode == 1
         assert refused.stderr.count("\n") == 1
         assert "HF_HUB_ETAG_TIMEOUT" in refused.stderr
         assert "`submax download`" in refused.stderr
         assert "`--mode fast`" in refused.stderr
-        assert run("compress", path, "--mode", "fast", **offline).returncode == 0
+        assert run("compress", path, *QUERY, **offline).returncode == 0
 
 
 def test_a_damaged_cache_is_rebuilt_by_download_and_then_serves_offline(path, tmp_path):
-    expected = run("compress", path, *QUERY).stdout
+    command = ("compress", path, *QUERY, "--mode", "balanced")
+    expected = run(*command).stdout
     (tmp_path / "submax").mkdir()
     for table in hub_home().glob("static-*.npz"):
         (tmp_path / "submax" / table.name).write_bytes(table.read_bytes()[:1000])
     assert run("download", HF_ASSETS_CACHE=str(tmp_path)).returncode == 0
-    assert run("compress", path, *QUERY, HF_ASSETS_CACHE=str(tmp_path), HF_HUB_OFFLINE="1").stdout == expected
+    assert run(*command, HF_ASSETS_CACHE=str(tmp_path), HF_HUB_OFFLINE="1").stdout == expected
 
 
 def test_help_imports_nothing_heavy():

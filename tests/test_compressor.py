@@ -193,7 +193,7 @@ def test_unusable_model_output_is_refused(handbook, role, make, message):
         ({"keep": [3]}, "strings"),
         ({"weights": {"coverage": 1}}, "Weights"),
         ({"encoder": object()}, "encode"),
-        ({"model": "nowhere", "ratio": 0.5}, "not a model folder"),
+        ({"model": "nowhere", "query": "ferry", "ratio": 0.5}, "not a model folder"),
         ({"context": b"bytes"}, "not bytes"),
         ({"context": None}, "not NoneType"),
         ({"context": [{"content": "text"}]}, "give 'text'"),

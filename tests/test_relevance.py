@@ -2,11 +2,14 @@
 
 import json
 
+import numpy as np
 import pytest
 from promises import compress
 
 import submax
 from submax import Document
+from submax.core.relevance import networks
+from submax.core.relevance.parts import parts_of
 
 each_mode = pytest.mark.parametrize("mode", ["fast", "balanced", "best"])
 
@@ -59,7 +62,7 @@ def test_a_chain_of_ids_is_followed_to_its_end(handbook, mode):
 
 
 def test_word_vectors_find_a_synonym(handbook):
-    assert "The doctor comes over" in compress(handbook, "physician", budget=45).text
+    assert "The doctor comes over" in compress(handbook, "physician", budget=45, mode="balanced").text
 
 
 @each_mode
@@ -206,3 +209,103 @@ def test_a_value_in_data_can_be_looked_up(mode, name):
     text, query, wanted = LOOKUPS[name]
     kept = submax.compress(text, query, budget=150, mode=mode).text
     assert [value for value in wanted if value not in kept] == []
+
+
+POLICIES = {
+    "Retirement plan": "The company matches 401k payments up to 4% of pay.",
+    "Home office": "Each person has a desk budget of $600.",
+}
+
+
+@pytest.fixture(scope="module")
+def benefits():
+    """Much more is said about one of the two topics, so that it could crowd the other out."""
+    more = " ".join(f"Form {k} tells how the 401k match is paid in region {k}." for k in range(100, 160))
+    return "\n\n".join([*(f"{title}\n{text}" for title, text in POLICIES.items()), f"Forms\n{more}"])
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "401k match and desk budget",
+        "How much does the company match for a 401k, and what is the desk budget?",
+        ["How much does the company match for a 401k?", "desk budget"],
+    ],
+)
+def test_each_part_of_a_query_gets_its_answer(handbook, benefits, query):
+    text = submax.compress([handbook, benefits], query, budget=90).text
+    assert "$600" in text
+    assert "401k" in text
+
+
+@pytest.mark.parametrize(
+    ("query", "count"),
+    [
+        ("Who built it? When was it lit?", 2),
+        ("Who built it and when was it lit", 2),
+        ("谁建的？什么时候？", 2),
+        ("Are Brill and Dunmow both towns?", 0),
+        ("What is the ferry's fare?", 0),
+    ],
+)
+def test_a_query_is_taken_apart_only_between_questions(query, count):
+    parts = parts_of(query)
+    assert len(parts) == 1 + count
+    assert sum(parts.values()) == pytest.approx(1)
+
+
+def test_an_answer_is_found_by_the_words_above_it(handbook):
+    talk = "Ana: Which day do the recycling bins go out?\nBen: Every second Thursday, I think.\nAna: Thanks."
+    chatter = "\n".join(
+        f"{'Ana' if k % 2 else 'Ben'}: {line}" for k, line in enumerate(handbook.split("\n")) if line
+    )
+    assert (
+        "second Thursday" in compress(f"{chatter}\n{talk}\n{chatter}", "recycling bins day", budget=50).text
+    )
+
+
+def test_with_no_size_the_price_decides_and_a_given_size_is_filled(handbook, filler):
+    context, query = [handbook, filler], "When was the lighthouse first lit?"
+    frugal, filled = submax.compress(context, query), submax.compress(context, query, ratio=0.3)
+    assert "1874" in frugal.text
+    assert frugal.budget == filled.budget
+    assert frugal.tokens < 0.7 * filled.tokens
+    assert filled.tokens > 0.9 * filled.budget
+    assert not frugal.warnings
+
+
+@pytest.mark.parametrize(
+    ("query", "warning"),
+    [
+        ("How long should a sourdough loaf bake, and at what oven heat?", "seems to bear"),
+        ("sourdough", "shares no word"),
+        ("Когда уходит паром на Skerrow?", "another script"),
+        ("渡轮几点出发？", "another script"),
+    ],
+)
+def test_a_query_that_the_text_cannot_answer_gets_a_warning(handbook, query, warning):
+    (given,) = submax.compress(handbook, query).warnings
+    assert warning in given
+
+
+def test_documents_are_scored_by_what_they_hold_for_the_query(handbook):
+    sections = handbook.split("\n\n")
+    kept = submax.compress(sections, "When was the lighthouse first lit?", ratio=0.6).documents
+    best = max(kept, key=lambda document: document.score)
+    assert "1874" in best.text
+    assert 0.5 < best.score <= sum(document.score for document in kept) <= 1
+
+
+def test_a_network_computes_what_its_weights_say():
+    random = np.random.default_rng(0)
+    weights, biases, output = random.normal(size=(11, 4)), random.normal(size=3), random.normal(size=3)
+    stored = {"signals": dict(enumerate(weights)), "biases": biases, "output": output, "constant": 0.5}
+    x = random.normal(size=(11, 150)).astype(np.float32)
+    expected = 0.5 + weights[:, 0] @ x + output @ np.maximum(weights[:, 1:].T @ x + biases[:, None], 0)
+    assert networks.logits_of(networks.as_network(stored), x[:4], x[4:]) == pytest.approx(expected, abs=1e-4)
+
+
+def test_weights_for_other_signals_are_refused(monkeypatch):
+    monkeypatch.setitem(networks.INPUTS, "central", networks.INPUTS["direct"])
+    with pytest.raises(submax.ModelError, match="other signals"):
+        networks.network.__wrapped__("central")

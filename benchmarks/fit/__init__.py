@@ -1,1 +1,1 @@
-"""Fit the relevance networks, on the even half of each data set."""
+"""Fit the relevance networks, on the `_train` sets and on the even half of the others."""

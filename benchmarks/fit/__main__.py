@@ -1,60 +1,48 @@
-"""Fit the three relevance networks, and write their weights into the source tree."""
+"""Fit the relevance networks, and write their weights into the source tree."""
 
 import argparse
 import json
+import re
+from functools import cache
 from pathlib import Path
 
-import numpy as np
-
-from benchmarks.fit import lessons
-from benchmarks.fit.training import train
-from submax.core.relevance.central import describe_centrality
-from submax.core.relevance.direct import match_directly
-from submax.core.relevance.links import follow_links
-from submax.core.relevance.networks import Network, as_layers, judge
-from submax.core.relevance.query import read_query
-from submax.core.relevance.signals import DIRECT
-from submax.core.text.alphabet import code_points
+from benchmarks.common import add_choice
+from benchmarks.fit import stages
+from benchmarks.fit.lessons import lessons
+from benchmarks.fit.rows import QUESTIONS, SUMMARIES
+from benchmarks.fit.training import Recipe, train
 
 WEIGHTS = Path(__file__).parents[2] / "src/submax/core/relevance/networks.json"
-
-
-def _matrix(signals: np.ndarray) -> np.ndarray:
-    return signals.view(np.float32).reshape(len(signals), -1)
-
-
-def fit_query(questions: list[lessons.Lesson]) -> dict[str, Network]:
-    queries = [read_query(code_points(lesson.query), lesson.features, lesson.model) for lesson in questions]
-    described = [
-        match_directly(lesson.features, query) for lesson, query in zip(questions, queries, strict=True)
-    ]
-    direct = train(questions, [_matrix(signals)[:, : len(DIRECT)] for signals, _ in described], 8, 3e-4)
-    for lesson, query, (signals, matches) in zip(questions, queries, described, strict=True):
-        logits = judge(as_layers(direct), signals, lesson.features.units)
-        follow_links(lesson.features, query, matches, logits, signals)
-    return {
-        "direct": direct,
-        "linked": train(questions, [_matrix(signals) for signals, _ in described], 24, 3e-4),
-    }
-
-
-def fit_central(summaries: list[lessons.Lesson]) -> Network:
-    """The network learns worth per word, so each piece's length is an offset."""
-    signals = [_matrix(describe_centrality(lesson.features, lesson.documents)) for lesson in summaries]
-    lengths = [np.log(np.diff(lesson.features.words.tokens.offsets) + 0.1) for lesson in summaries]
-    return train(summaries, signals, 8, 1e-4, lengths)
+RECIPES = {
+    "direct": Recipe(hidden=14, decay=1, steps=600),
+    "linked": Recipe(hidden=20, decay=0.7, steps=1000, fits=2),
+    "bearing": Recipe(hidden=8, decay=0.05),
+    "opinion": Recipe(hidden=8, decay=0.2, steps=600),
+    "central": Recipe(hidden=6, decay=1, steps=300),
+}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m benchmarks.fit", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of data sets")
-    data = parser.parse_args().data
-    networks = fit_query(lessons.questions(data)) | {"central": fit_central(lessons.summaries(data))}
-    rounded = {
-        name: {field: part.astype(float).round(3).tolist() for field, part in network._asdict().items()}
-        for name, network in networks.items()
-    }
-    WEIGHTS.write_text(json.dumps(rounded).replace("], ", "],\n") + "\n")
+    flags = argparse.ArgumentParser("python -m benchmarks.fit", description=__doc__)
+    flags.add_argument("data", type=Path, help="the folder of data sets")
+    add_choice(flags, "--networks", RECIPES)
+    flags.add_argument(
+        "--without", nargs="+", default=[], choices=QUESTIONS, metavar="SET", help="leave these out"
+    )
+    arguments = flags.parse_args()
+    questions = {name: source for name, source in QUESTIONS.items() if name not in arguments.without}
+    load = cache(lambda summaries: lessons(SUMMARIES if summaries else questions, arguments.data))
+    networks = json.loads(WEIGHTS.read_bytes())
+    for name in (name for name in RECIPES if name in arguments.networks):
+        examples = list(getattr(stages, name)(load(name == "central"), networks))
+        networks[name] = train(name, examples, RECIPES[name])
+        print(f"fitted {name} on {len(examples):,} examples", flush=True)
+        save(networks)
+
+
+def save(networks: stages.Networks) -> None:
+    """With a line for each signal."""
+    WEIGHTS.write_text(re.sub(r', (?=")', ",\n", json.dumps(networks)) + "\n")
 
 
 if __name__ == "__main__":

@@ -1,90 +1,97 @@
 """Fit one network, so that a softmax over a context's units falls on those that should be kept."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 import torch
 
-from benchmarks.fit.lessons import Lesson
-from submax.core.relevance.networks import Network
+from submax.core.relevance.networks import signal_names
 
-FITS, STEPS = 3, 200
-JITTER = 0.2
-"""Each signal is scaled at random for each context, so that no network leans on one alone."""
+_UNITS, _MOST_WANTED, _BATCH = 64, 24, 128
+_DROPOUT = 0.1
+"""The share of signals that is hidden in each context, so that no network leans on one alone."""
 
 
-def train(
-    lessons: list[Lesson],
-    signals: list[np.ndarray],
-    width: int,
-    decay: float,
-    offsets: list[np.ndarray] | None = None,
-) -> Network:
-    """The mean of several fits, as one wider network. A single fit varies by points with its seed.
+class Example(NamedTuple):
+    """A sample of one context's units."""
 
-    `signals` has a matrix for each lesson. `offsets` are added to its logits, and not learnt.
-    """
-    fits = [_train_once(seed, lessons, signals, width, decay, offsets) for seed in range(FITS)]
-    linear, hidden, biases, output = zip(*fits, strict=True)
-    return Network(
-        sum(linear) / FITS, np.concatenate(hidden), np.concatenate(biases), np.concatenate(output) / FITS
+    signals: np.ndarray  # a row for each
+    worth: np.ndarray
+    offsets: np.ndarray  # added to the logits, and not learnt
+    weight: float
+
+
+class Recipe(NamedTuple):
+    hidden: int
+    decay: float
+    steps: int = 1500
+    fits: int = 1  # several are averaged, as one varies with its seed
+
+
+def sample(example: Example, likelihood: np.ndarray, random: np.random.Generator) -> Example:
+    """The wanted units and a few others, drawn by `likelihood`. Those stand for the ones left out."""
+    wanted = np.argsort(-example.worth, kind="stable")[: min(np.count_nonzero(example.worth), _MOST_WANTED)]
+    likelihood = likelihood.astype(float)
+    likelihood[wanted] = 0
+    chances = np.minimum(likelihood / (likelihood.sum() or 1) * (_UNITS - 8 - len(wanted)), 1)
+    chances[wanted] = 1
+    drawn = np.flatnonzero((random.random(len(chances)) < chances) & (likelihood > 0))
+    units = np.concatenate((wanted, drawn))[:_UNITS]
+    offsets = example.offsets[units] - np.log(chances[units])
+    return Example(example.signals[units], example.worth[units] / chances[units], offsets, example.weight)
+
+
+def train(name: str, examples: list[Example], recipe: Recipe) -> dict[str, Any]:
+    """The network, as `networks.json` holds it."""
+    signals, worth, offsets = (
+        torch.nn.utils.rnn.pad_sequence([torch.tensor(e[part]).float() for e in examples], True, padding)
+        for part, padding in ((0, 0.0), (1, 0.0), (2, -1e4))
     )
+    real = signals[offsets > -1e3]
+    mean, spread = real.mean(0), real.std(0).clamp(min=0.1)
+    data = (signals - mean) / spread, worth, offsets, torch.tensor([e.weight for e in examples])
+    fits = [_fit(seed, data, recipe) for seed in range(recipe.fits)]
+    linear, hidden, biases, output, constant = (torch.cat(parts) for parts in zip(*fits, strict=True))
+    linear, hidden, output = linear.mean(0) / spread, hidden / spread, output[:, 0] / recipe.fits
+    alive = (hidden * spread).norm(dim=1) * output.abs() > 0.005  # decay leaves some hidden units idle
+    weights = torch.cat((linear[None], hidden[alive])).T
+    return {
+        "signals": dict(zip(signal_names(name), _rounded(weights), strict=True)),
+        "biases": _rounded((biases - hidden @ mean)[alive]),
+        "output": _rounded(output[alive]),
+        "constant": _rounded(constant.mean() - linear @ mean),
+    }
 
 
-def _train_once(
-    seed: int,
-    lessons: list[Lesson],
-    signals: list[np.ndarray],
-    width: int,
-    decay: float,
-    offsets: list[np.ndarray] | None,
-) -> Network:
-    starts = np.cumsum([0, *map(len, signals)])[:-1]
-    x = torch.tensor(np.concatenate(signals))
-    lesson_of = torch.tensor(np.repeat(np.arange(len(lessons)), [len(matrix) for matrix in signals]))
-    fixed = torch.tensor(np.concatenate([np.where(lesson.features.units, 0, -30) for lesson in lessons]))
-    fixed = (fixed + (torch.tensor(np.concatenate(offsets)) if offsets else 0)).float()
-    worth = torch.tensor(
-        np.concatenate([lesson.weight * lesson.worth / (lesson.worth.sum() or 1) for lesson in lessons])
-    ).float()
-    needs = [
-        (start + np.array(need), lesson.weight / len(lesson.needs))
-        for start, lesson in zip(starts, lessons, strict=True)
-        for need in lesson.needs
-    ]
-    members = torch.tensor([piece for need, _ in needs for piece in need], dtype=torch.long)
-    need_of = torch.tensor([k for k, (need, _) in enumerate(needs) for _ in need], dtype=torch.long)
-    need_weights = torch.tensor([weight for _, weight in needs])
-
+def _fit(seed: int, data: tuple[torch.Tensor, ...], recipe: Recipe) -> list[torch.Tensor]:
+    """An example with one unit asks whether that is wanted, so its loss is logistic."""
+    signals, worth, offsets, weights = data
     torch.manual_seed(seed)
-    parts = [
-        torch.zeros(x.shape[1]),
-        0.2 * torch.randn(width, x.shape[1]),
-        torch.zeros(width),
-        0.2 * torch.randn(width),
-    ]
-    linear, hidden, biases, output = (part.requires_grad_() for part in parts)
-    optimiser = torch.optim.Adam(parts, 0.1, betas=(0.9, 0.98))
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, STEPS)
-    for _ in range(STEPS):
-        noise = 1 + JITTER * torch.randn(len(lessons), x.shape[1])
-        seen = x * noise[lesson_of]
-        logits = (seen @ linear + torch.relu(seen @ hidden.T + biases) @ output).double() + fixed
-        log_chances = (
-            logits
-            - torch.zeros(len(lessons), dtype=torch.double)
-            .index_add(0, lesson_of, logits.exp())
-            .log()[lesson_of]
-        ).float()
-        met = torch.zeros(len(needs)).index_add(0, need_of, log_chances[members].exp())
-        loss = -((met + 1e-4).log() @ need_weights + log_chances @ worth) / sum(
-            lesson.weight for lesson in lessons
+    width, alone = signals.shape[2], signals.shape[1] == 1
+    linear, hidden = torch.zeros(1, width, requires_grad=True), torch.nn.Linear(width, recipe.hidden)
+    output = torch.nn.Linear(recipe.hidden, 1)
+    optimiser = torch.optim.AdamW(
+        [linear, *hidden.parameters(), *output.parameters()], weight_decay=recipe.decay
+    )
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.012, recipe.steps, pct_start=0.1)
+    for _ in range(recipe.steps):
+        batch = torch.multinomial(weights, _BATCH, replacement=True)
+        x = signals[batch] * torch.nn.functional.dropout(
+            torch.ones(_BATCH, 1, width), 0 if alone else _DROPOUT
         )
+        logits = (x @ linear.T + output(hidden(x).relu()))[..., 0]
+        if alone:
+            loss = torch.nn.functional.binary_cross_entropy_with_logits(logits, worth[batch])
+        else:
+            loss = (
+                (logits + offsets[batch]).logsumexp(1) * worth[batch].sum(1) - (logits * worth[batch]).sum(1)
+            ).mean()
         optimiser.zero_grad()
-        (
-            loss + decay * (linear.square().sum() + 3 * hidden.square().sum() + 3 * output.square().sum())
-        ).backward()
+        loss.backward()
         optimiser.step()
         schedule.step()
-    print(f"loss {loss.item():.3f} on {len(lessons)} contexts")
-    alive = (hidden.norm(dim=1) * output.abs() > 0.01).numpy()  # decay leaves many hidden units idle
-    linear, hidden, biases, output = (part.detach().numpy() for part in parts)
-    return Network(linear, hidden[alive], biases[alive], output[alive])
+    return [part.detach() for part in (linear, hidden.weight, hidden.bias, output.weight.T, output.bias)]
+
+
+def _rounded(values: torch.Tensor) -> Any:
+    return values.double().round(decimals=3).tolist()

@@ -1,5 +1,8 @@
 """The data sets, and which of their rows a run uses."""
 
+import gzip
+import json
+import lzma
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,7 +14,6 @@ from benchmarks.generated.facts import fact_rows
 from benchmarks.generated.needles import needle_rows
 from benchmarks.quality import measures
 from submax import Compressor, Document
-from submax.evaluation.loading import read_rows
 from submax.evaluation.retention import Marks
 from submax.evaluation.rows import Row, as_row, shuffled
 from submax.evaluation.trials import Case
@@ -34,13 +36,29 @@ def rows(name: str, data: Path | None, half: str) -> list[Row]:
     return shuffled(TASKS[name].load(data, HALVES[half]))
 
 
-def _whole(name: str, data: Path | None) -> list[Row]:
+def read(name: str, data: Path | None) -> list[Row]:
+    """All of a set. Questions about the same documents may stand on one line, under `questions`."""
     path = data and next(data.glob(f"{name}.jsonl*"), None)
-    return read_rows(path) if path else []
+    if not path:
+        return []
+    with {".xz": lzma.open, ".gz": gzip.open}.get(path.suffix, open)(path, "rt", encoding="utf-8") as lines:
+        records = [json.loads(line) for line in lines]
+    return [row for at, record in enumerate(records) for row in _questions(record, str(at))]
+
+
+def _questions(record: dict[str, Any], place: str) -> list[Row]:
+    shared = as_row(record, place)
+    asked = (as_row(record | question | {"documents": []}, place) for question in record.get("questions", ()))
+    return [replace(row, documents=shared.documents) for row in asked] or [shared]
+
+
+def _measured(name: str) -> Loader:
+    """A set that comes with a `_train` set of other documents, so that all its rows are for measuring."""
+    return lambda data, _: read(name, data)
 
 
 def _file(name: str) -> Loader:
-    return lambda data, half: [row for at, row in enumerate(_whole(name, data)) if at % 2 in half]
+    return lambda data, half: [row for at, row in enumerate(read(name, data)) if at % 2 in half]
 
 
 def _one_string(data: Path | None, half: tuple[int, ...]) -> list[Row]:
@@ -58,7 +76,7 @@ def _xquad(data: Path | None, half: tuple[int, ...]) -> list[Row]:
         seen = articles.setdefault(row.lang, {})
         return seen.setdefault(row.documents[0].text, len(seen))
 
-    return [row for row in _whole("xquad", data) if article(row) % 2 in half]
+    return [row for row in read("xquad", data) if article(row) % 2 in half]
 
 
 def _gsm8k(data: Path | None, half: tuple[int, ...]) -> list[Row]:
@@ -74,6 +92,11 @@ def _generated(make: Callable[[Path | None, int], list[dict[str, Any]]]) -> Load
 
 
 TASKS = {
+    "contracts": Task("Contracts", _measured("contracts")),
+    "trials": Task("Clinical trials", _measured("trials")),
+    "papers": Task("Papers", _measured("papers")),
+    "help_pages": Task("Help pages", _measured("help_pages")),
+    "reports": Task("Financial reports", _measured("reports")),
     "hotpotqa": Task("HotpotQA", _file("hotpotqa")),
     "hotpotqa-string": Task("HotpotQA as one string", _one_string),
     "2wiki": Task("2Wiki", _file("2wiki")),

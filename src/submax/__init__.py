@@ -13,11 +13,12 @@ if TYPE_CHECKING:
     from submax.compressor import Compressor, compress
     from submax.core.models.protocols import Encoder, Reranker
     from submax.core.selection.arrays import Selection, select
+    from submax.decisions import Decision, KeptDocument, Span
     from submax.document import Document
     from submax.files.read import read
     from submax.options import Every, Keep, Kind, Mode, Weights
     from submax.prepared import Prepared
-    from submax.result import Decision, KeptDocument, Result, Span
+    from submax.result import Result
 
 __version__ = "0.1.0"
 __all__ = [
@@ -54,19 +55,19 @@ __all__ = [
 _HOMES = {
     "ChatResult": "chat.chats",
     "Compressor": "compressor",
-    "Decision": "result",
+    "Decision": "decisions",
     "Document": "document",
     "Encoder": "core.models.protocols",
     "Every": "options",
     "Keep": "options",
-    "KeptDocument": "result",
+    "KeptDocument": "decisions",
     "Kind": "options",
     "Mode": "options",
     "Prepared": "prepared",
     "Reranker": "core.models.protocols",
     "Result": "result",
     "Selection": "core.selection.arrays",
-    "Span": "result",
+    "Span": "decisions",
     "ToolCall": "chat.calls",
     "Weights": "options",
     "compress": "compressor",

@@ -10,12 +10,24 @@ from submax.context import Context, as_documents
 from submax.core import pipeline
 from submax.core.config import Config
 from submax.core.jit import load_all
+from submax.core.jobs import Job
 from submax.core.many import Queries, pair, stream
 from submax.core.models.named import NamedModel
 from submax.core.models.protocols import Encoder, Reranker
 from submax.core.text.source import join
 from submax.core.text.tokens import BUILT_IN, Tokenizer, counter
-from submax.options import Keep, Kind, Mode, Solver, Weights, as_patterns, check_choice, check_size
+from submax.options import (
+    DEFAULT_MODE,
+    Keep,
+    Kind,
+    Mode,
+    Query,
+    Solver,
+    Weights,
+    as_patterns,
+    check_choice,
+    check_size,
+)
 from submax.prepared import Prepared, checked_request
 from submax.result import Result
 from submax.support.parallel import Workers, count_workers
@@ -41,21 +53,22 @@ class Compressor:
     It pickles as its settings alone, and a process loads each model once for all its compressors.
 
     Args:
-        mode: `fast` needs no model. `balanced` adds pretrained word vectors. `best` also re-scores
-            a shortlist with a transformer.
+        mode: `fast`, the default, needs no model. `balanced` adds pretrained word vectors, and is the
+            default if `model` is given. `best` also has
+            a transformer read the likeliest passages.
         tokenizer: What budgets are counted in: `o200k_base`, `cl100k_base`, a Hugging Face tokenizer
             (a name, a path or the object), or a function from a text to its number of tokens.
         weights: The objective's weights. By default `Weights.QUERY`, or `Weights.NO_QUERY` with no query.
         solver: `lazy` and `full` choose the same units. `epsilon` is the paper's approximate form.
         encoder: Your own sentence encoder, in place of the built-in model. It encodes every unit.
             A name or a path is loaded by sentence-transformers, on a GPU if there is one.
-        reranker: Your own cross-encoder, to re-score the shortlist, or its name or path.
+        reranker: Your own cross-encoder, to read those passages, or its name or path.
         model: A folder with a BERT-style ONNX model and its `tokenizer.json`, in place of the download.
     """
 
     def __init__(
         self,
-        mode: Mode = "balanced",
+        mode: Mode | None = None,
         tokenizer: Tokenizer = "o200k_base",
         *,
         weights: Weights | None = None,
@@ -66,6 +79,7 @@ class Compressor:
     ) -> None:
         tokenizer, encoder, reranker = _anchored(tokenizer), _anchored(encoder), _anchored(reranker)
         folder = None if model is None else Path(model).resolve()
+        mode = (DEFAULT_MODE if model is None else "balanced") if mode is None else mode
         self._settings = Settings(
             mode=mode,
             tokenizer=tokenizer,
@@ -99,7 +113,7 @@ class Compressor:
     def compress(
         self,
         context: Context,
-        query: str | None = None,
+        query: Query = None,
         *,
         ratio: float | None = None,
         budget: int | None = None,
@@ -110,8 +124,9 @@ class Compressor:
 
         Args:
             context: A string, or a list of strings, `Document`s or mappings with a document's keys.
-            query: What the text will be asked. It is not part of the output.
-            ratio: The share of tokens to keep. With neither this nor `budget`: 30%, but at least 256 tokens.
+            query: What the text will be asked, or a list of questions. It is not part of the output.
+            ratio: The share of tokens to keep. With neither this nor `budget`, the limit is 30% but at least
+                256 tokens, and with a query the output stops sooner if nothing more is worth keeping.
             budget: The most tokens that the output may have, titles and gap markers included.
             keep: Strings and compiled patterns. A unit that matches one is always kept.
             kind: What kind of text this is. By default it is recognised from the content.
@@ -124,7 +139,7 @@ class Compressor:
     async def acompress(
         self,
         context: Context,
-        query: str | None = None,
+        query: Query = None,
         *,
         ratio: float | None = None,
         budget: int | None = None,
@@ -176,10 +191,10 @@ class Compressor:
         load_all()
         self.compress("Models load once. No later call waits for them. " * 4, "Which call waits?", ratio=0.5)
 
-    def _job(self, context: Context, kind: Kind | None) -> pipeline.Job:
+    def _job(self, context: Context, kind: Kind | None) -> Job:
         if kind is not None:
             check_choice("kind", kind, Kind)
-        return pipeline.Job(self._config, join(as_documents(context)), kind)
+        return Job(self._config, join(as_documents(context)), kind)
 
 
 def has_own_model(settings: Settings) -> bool:
@@ -210,13 +225,13 @@ def _named(model: T | str) -> T | NamedModel:
 
 def compress(
     context: Context,
-    query: str | None = None,
+    query: Query = None,
     *,
     ratio: float | None = None,
     budget: int | None = None,
     keep: Keep = (),
     kind: Kind | None = None,
-    mode: Mode = "balanced",
+    mode: Mode | None = None,
     tokenizer: Tokenizer = "o200k_base",
     weights: Weights | None = None,
     solver: Solver = "lazy",

@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from enum import Enum
 from numbers import Integral, Real
 from typing import ClassVar, Literal, get_args
 
+from submax.decisions import Span
 from submax.errors import InputError
-from submax.result import Span
 
 Mode = Literal["fast", "balanced", "best"]
 Solver = Literal["lazy", "full", "epsilon"]
@@ -31,6 +31,7 @@ Kind = Literal[
     Language,
 ]
 
+DEFAULT_MODE: Mode = "fast"
 DEFAULT_RATIO = 0.3
 DEFAULT_LEAST_BUDGET = 256
 
@@ -44,6 +45,7 @@ class Every(Enum):
     """Code and diffs, fenced or not."""
 
 
+Query = str | Sequence[str] | None
 Rule = str | re.Pattern[str] | Every | Span
 Keep = Rule | Iterable[Rule]
 
@@ -56,9 +58,9 @@ class Weights:
     has its value in `Weights.QUERY`.
     """
 
-    coverage: float = 0.1
+    coverage: float = 0.03
     """Reward for each distinct term, once."""
-    diversity: float = 0.02
+    diversity: float = 0.0
     """Reward for units that point in new directions: the log-determinant."""
     relevance: float = 1.0
     """Reward for bearing on the query or, with no query, for being central to the text."""
@@ -130,4 +132,8 @@ def resolve_budget(tokens: int, ratio: float | None, budget: int | None) -> int:
 
 def may_fit(characters: int, ratio: float | None, budget: int | None) -> bool:
     """Whether input of this size might be within its budget, at a generous 16 characters a token."""
-    return ratio == 1 if ratio is not None else characters <= 16 * (budget or DEFAULT_LEAST_BUDGET)
+    return (
+        ratio == 1 or not characters
+        if ratio is not None
+        else characters <= 16 * (budget or DEFAULT_LEAST_BUDGET)
+    )

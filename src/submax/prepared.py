@@ -1,9 +1,12 @@
 """A context that is split and encoded once, for any number of queries."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from submax.core import pipeline
-from submax.core.pipeline import Job, Request
+from submax.core.jobs import Job, Request
 from submax.errors import InputError
-from submax.options import Keep, as_patterns, check_size
+from submax.options import Keep, Query, as_patterns, check_size
 from submax.result import Result
 
 
@@ -21,7 +24,7 @@ class Prepared:
 
     def compress(
         self,
-        query: str | None = None,
+        query: Query = None,
         *,
         ratio: float | None = None,
         budget: int | None = None,
@@ -35,10 +38,13 @@ class Prepared:
         return pipeline.least_tokens(self._job, self._analysis, as_patterns(keep))
 
 
-def checked_request(query: str | None, ratio: float | None, budget: int | None, keep: Keep) -> Request:
+def checked_request(query: Query, ratio: float | None, budget: int | None, keep: Keep) -> Request:
     check_size(ratio, budget)
-    if not isinstance(query, str | None):
-        raise InputError(
-            f"the query must be a string or None, not {type(query).__name__}: name ratio= and budget="
-        )
-    return Request((query or "").strip(), ratio, budget, as_patterns(keep))
+    queries: Sequence[Any] = query if isinstance(query, list | tuple) else [] if query is None else [query]
+    for item in queries:
+        if not isinstance(item, str):
+            raise InputError(
+                f"the query must be a list of strings, a string or None, not {type(item).__name__}: "
+                "name ratio= and budget="
+            )
+    return Request([item.strip() for item in queries if item.strip()], ratio, budget, as_patterns(keep))

@@ -1,23 +1,9 @@
 import json
-import os
 import subprocess
 import sys
 import time
 
 import pytest
-
-# No framework may report usage or look anything up.
-os.environ |= {
-    "HAYSTACK_TELEMETRY_ENABLED": "False",
-    "LANGSMITH_TRACING": "false",
-    "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True",
-    "LITELLM_LOCAL_AUTOROUTER_PRESETS": "True",
-    "LITELLM_LOCAL_BLOG_POSTS": "True",
-    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
-    "LITELLM_LOCAL_POLICY_TEMPLATES": "True",
-    "LITELLM_TELEMETRY_DISABLED": "True",
-    "RAY_USAGE_STATS_ENABLED": "0",
-}
 
 QUERIES = ["When does the ferry leave?", None, "Where is the doctor?"]
 

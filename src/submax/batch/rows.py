@@ -93,10 +93,8 @@ class Job:
             raise InputError(row.fault)
         if row.context is None:
             raise InputError(f"the column {self.columns.context!r} has no value: give it a text")
-        if not isinstance(row.query, str | None):
-            raise InputError(
-                f"the column {self.columns.query!r} holds {row.query!r:.40}: give a text or null"
-            )
+        if not isinstance(row.query, str | list | None):
+            raise InputError(f"the column {self.columns.query!r} holds {row.query!r:.40}: give texts or null")
         return self.compressor.compress(
             row.context,
             row.query,

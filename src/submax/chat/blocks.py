@@ -13,11 +13,11 @@ from submax.chat.policy import Policy
 from submax.chat.protection import what_stays
 from submax.chat.tags import Framed, tagged, untagged
 from submax.compressor import Compressor
+from submax.decisions import Span
 from submax.errors import BudgetError
 from submax.formats.json import parses
 from submax.options import Every
 from submax.prepared import Prepared
-from submax.result import Span
 
 ELLIPSIS = "[…]"
 _FULL = 0.95

@@ -10,7 +10,7 @@ from submax.chat.chats import Chat, ChatCompressor, ChatResult
 from submax.chat.policy import DEFAULT_THRESHOLD, Exempt, Policy, Tools
 from submax.compressor import Compressor
 from submax.errors import BudgetError, InputError, ModelError
-from submax.options import Mode, check_choice
+from submax.options import DEFAULT_MODE, Mode, check_choice
 
 Message = TypeVar("Message")
 
@@ -50,7 +50,7 @@ def compress_messages(
     dedupe: bool = False,
     window: int | None = None,
     tools: Iterable[Any] = (),
-    compressor: Compressor | Mode = "balanced",
+    compressor: Compressor | Mode = DEFAULT_MODE,
 ) -> list[Message]:
     """A copy of a chat, with its bulky tool results and documents compressed.
 
@@ -119,7 +119,7 @@ def compress_chat(chat: Chat, **options: Unpack[ChatOptions]) -> ChatResult:
 def chat_compressor(**options: Unpack[ChatOptions]) -> ChatCompressor:
     """Raises if an option is bad."""
     rest: dict[str, Any] = dict(options)
-    compressor = rest.pop("compressor", "balanced")
+    compressor = rest.pop("compressor", DEFAULT_MODE)
     if not isinstance(compressor, Compressor):
         check_choice("mode", compressor, Mode)
         compressor = _shared_compressor(compressor)

@@ -8,11 +8,11 @@ from itertools import accumulate
 from submax.chat.calls import ToolCall
 from submax.chat.policy import Policy, covers
 from submax.chat.purpose import gives_instructions, names_file, reads_file, searches
+from submax.decisions import Span
 from submax.formats.contents import Stretch, row_of, stretches
 from submax.formats.kinds import Content
 from submax.formats.paragraphs import LEAST
 from submax.options import Every
-from submax.result import Span
 
 _FILE_LIKE = re.compile(r"\A---\r?\n|^#{1,6} ", re.MULTILINE)
 _HANDLE = re.compile(

@@ -43,7 +43,7 @@ def add_content_flags(parser: argparse.ArgumentParser) -> None:
 
 def add_compressor_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--mode", choices=get_args(Mode), default="balanced", help="fast needs no model (default: balanced)"
+        "--mode", choices=get_args(Mode), help="fast (the default) needs no model; best is the most exact"
     )
     parser.add_argument(
         "--tokenizer",

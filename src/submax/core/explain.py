@@ -7,7 +7,7 @@ from submax.core.selection.objective import itemise
 from submax.core.selection.packing import Packing, Task
 from submax.core.text.source import Source
 from submax.core.units.pieces import Layout, is_unit
-from submax.result import Decision, Reason, Span
+from submax.decisions import Decision, Reason, Span
 
 
 def explain_choices(source: Source, layout: Layout, task: Task, packing: Packing, cut: int) -> list[Decision]:

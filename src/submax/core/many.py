@@ -10,9 +10,10 @@ from types import EllipsisType
 from typing import NamedTuple
 
 from submax.context import Context, as_documents
+from submax.decisions import Decision
 from submax.document import Document
 from submax.errors import InputError, SubmaxError
-from submax.result import Decision, Result
+from submax.result import Result
 from submax.support.parallel import Workers, chunked, spread
 
 Compress = Callable[[list[Document], str | None], Result]

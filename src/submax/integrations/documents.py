@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from submax import Compressor, Document
-from submax.options import Keep, Kind, Mode, as_patterns, check_choice, check_size
+from submax.options import DEFAULT_MODE, Keep, Kind, Mode, as_patterns, check_choice, check_size
 
 Theirs = TypeVar("Theirs")
 Metadata = dict[str, Any]
@@ -40,7 +40,7 @@ class DocumentAdapter:
         keep: Keep = (),
         kind: Kind | None = None,
         title_key: str | None = None,
-        compressor: Compressor | Mode = "balanced",
+        compressor: Compressor | Mode = DEFAULT_MODE,
     ) -> None:
         super().__init__()
         check_size(ratio, budget)

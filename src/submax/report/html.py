@@ -7,9 +7,10 @@ from importlib.resources import files
 from itertools import islice
 from pathlib import Path
 
+from submax.decisions import Decision, Span
 from submax.report.segments import Segment, segments
+from submax.report.subject import Explained
 from submax.report.words import GAINS, REASONS, SCALE, figure, summary
-from submax.result import Decision, Result, Span
 from submax.support.unicode import encodable
 
 MOST_PARTS = 20_000
@@ -20,7 +21,7 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = files(__package__).joinpath("view.css").read_text("utf-8")
 
 
-def view(result: Result, most_parts: int | None = MOST_PARTS) -> str:
+def view(result: Explained, most_parts: int | None = MOST_PARTS) -> str:
     """A fragment of HTML with its own style, and no script. The user's text is only ever text in it."""
     parts = _parts(result)
     text = "".join(islice(parts, most_parts))
@@ -40,7 +41,7 @@ def view(result: Result, most_parts: int | None = MOST_PARTS) -> str:
     )
 
 
-def page(result: Result) -> str:
+def page(result: Explained) -> str:
     """The whole view, as a file that stands alone."""
     return (
         f'{_OPENING}<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -56,7 +57,7 @@ def is_page(path: Path) -> bool:
         return file.read(len(_OPENING)) == _OPENING.encode()
 
 
-def _parts(result: Result) -> Iterator[str]:
+def _parts(result: Explained) -> Iterator[str]:
     decisions: dict[int, list[Decision]] = defaultdict(list)
     for decision in result.explain():
         decisions[decision.span.document].append(decision)

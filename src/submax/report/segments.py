@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from submax.result import Decision, Span
+from submax.decisions import Decision, Span
 
 
 class Segment(NamedTuple):

@@ -4,8 +4,9 @@ import re
 import textwrap
 from collections.abc import Iterator
 
+from submax.decisions import Decision
+from submax.report.subject import Explained
 from submax.report.words import FIGURES, GAINS, REASONS, SCALE, figure
-from submax.result import Decision, Result
 
 _HEADER = f"  {'why':8} tokens {' '.join(f'{name:>9}' for name in FIGURES)}  "
 _LEAST_TEXT_WIDTH = 30
@@ -13,7 +14,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _GREEN, _DIM, _PLAIN = "\x1b[32m", "\x1b[2m", "\x1b[0m"
 
 
-def table(result: Result, width: int | None = None, colour: bool = False) -> Iterator[str]:
+def table(result: Explained, width: int | None = None, colour: bool = False) -> Iterator[str]:
     """The table's lines, wrapped to `width` if there is one, and then what its words mean."""
     decisions, inputs, document = result.explain(), result.inputs, -1
     yield f"{_HEADER}text"

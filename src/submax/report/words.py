@@ -1,6 +1,7 @@
 """The wording that both views share."""
 
-from submax.result import Reason, Result
+from submax.decisions import Reason
+from submax.report.subject import Explained
 
 REASONS: dict[Reason, str] = {
     "fits": "the whole input fits the budget",
@@ -22,7 +23,7 @@ FIGURES = (*GAINS, "price")
 SCALE = "Each figure is a share of what the whole input is worth."
 
 
-def summary(result: Result) -> str:
+def summary(result: Explained) -> str:
     return f"kept {result.tokens:,} of {result.original_tokens:,} tokens ({result.ratio:.0%})"
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from submax.decisions import Reason
 from submax.errors import InputError
 from submax.options import Kind
-from submax.result import Reason
 
 MOST_KEEP = 100
 
@@ -22,7 +22,9 @@ class _Sized(_Model):
 
 
 class _ContextRequest(_Sized):
-    query: str | None = Field(None, description="What the text will be asked.")
+    query: str | list[str] | None = Field(
+        None, description="What the text will be asked: one or more questions."
+    )
     keep: list[str] = Field([], max_length=MOST_KEEP, description="Units that hold one of these are kept.")
     kind: Kind | None = Field(None, description="By default, it is recognised from the content.")
     explain: bool = Field(False, description="Also say why each unit was kept or dropped.")
@@ -70,6 +72,7 @@ class Span(_Model):
 
 class KeptDocument(Document):
     index: int
+    score: float | None
 
 
 class Decision(_Model):

@@ -26,7 +26,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files", nargs="*", metavar="FILE", help="each is a document titled by its name; - is standard input"
     )
-    parser.add_argument("-q", "--query", type=as_typed, help="what the text will be asked")
+    parser.add_argument(
+        "-q",
+        "--query",
+        type=as_typed,
+        action="append",
+        help="what the text will be asked; repeat it for several questions",
+    )
     parser.add_argument("--encoding", metavar="NAME", help="of text and HTML files (default: detect it)")
     add_size_flags(parser)
     add_content_flags(parser)

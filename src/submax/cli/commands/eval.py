@@ -70,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
             row.documents, row.query, ratio=ratio, keep=arguments.keep, kind=arguments.kind
         ).text
 
-    trials += run_trials(cases, f"submax {arguments.mode}", compress, arguments.ratios)
+    trials += run_trials(cases, f"submax {compressor.settings['mode']}", compress, arguments.ratios)
     read(trials)
     summaries = summarise(trials)
     print(report.as_json(summaries, trials) if arguments.json else report.as_table(summaries), flush=True)

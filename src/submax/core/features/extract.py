@@ -6,11 +6,10 @@ import numpy as np
 
 from submax.core.features.passages import Passages, find_passages
 from submax.core.features.repeats import Repeats, find_repeats
+from submax.core.features.shape import describe_shapes
 from submax.core.features.terms import Terms, read_terms
-from submax.core.features.vectors import piece_vectors, term_vectors
 from submax.core.features.words import Words, read_words
-from submax.core.jit import Bools, ByteRows, Chars, FloatRows, Sealed, kernel, step
-from submax.core.models.static import StaticVectors
+from submax.core.jit import Bools, Chars, FloatRows, Ints, Sealed, kernel, step
 from submax.core.units.pieces import Pieces, Role
 
 _WHOLE = Role.WHOLE.value
@@ -18,36 +17,36 @@ _WHOLE = Role.WHOLE.value
 
 class Features(NamedTuple):
     pieces: Pieces
+    documents: Ints  # their offsets among the pieces
     units: Bools
     words: Words
     terms: Terms
-    term_vectors: ByteRows
-    directions: FloatRows  # each piece as a short unit-length vector, for diversity
     repeats: Repeats
     passages: Passages
+    shapes: FloatRows
 
 
 @kernel
 def extract(
-    text: Chars, pieces: Pieces, model: StaticVectors, directions: FloatRows, for_queries: bool
-) -> Sealed[Features]:
-    """With no `directions` from a sentence encoder, they are made from the terms' vectors."""
+    text: Chars, pieces: Pieces, documents: Ints, for_queries: bool
+) -> tuple[Sealed[Features], FloatRows]:
+    """The features, and their `shapes` again for Python to hand to a network."""
     units = np.empty(len(pieces), np.bool_)
     _find_units(pieces, units)
     words = read_words(text, pieces, 0)
     terms = read_terms(text, words)
-    vectors = term_vectors(text, words, terms, model, True)
+    passages = find_passages(text, pieces, words, terms, for_queries)
     features = Features(
         pieces=pieces,
+        documents=documents,
         units=units,
         words=words,
         terms=terms,
-        term_vectors=vectors,
-        directions=directions if len(directions) else piece_vectors(terms, vectors),
         repeats=find_repeats(text, pieces, words, terms),
-        passages=find_passages(text, pieces, words, terms, for_queries),
+        passages=passages,
+        shapes=describe_shapes(text, pieces, documents, words, terms, passages),
     )
-    return Sealed(features)
+    return Sealed(features), features.shapes
 
 
 @step

@@ -38,7 +38,7 @@ class Locator:
     def from_function(cls, function: Callable[..., Any], _file: str = "") -> "Locator | None":
         if not function.__module__.startswith("submax."):
             return None
-        name = Path(f"{function.__module__}.{function.__name__}", _edition(function.__module__), _machine())
+        name = Path(f"{function.__module__}.{function.__name__}", edition(function.__module__), _machine())
         places = [cls(root / name) for root in _roots()]
         return next(filter(cls.is_filled, places), None) or next(filter(cls._make_writable, places), None)
 
@@ -95,12 +95,15 @@ def _machine() -> str:
     """A name for all else that machine code depends on. `NUMBA_CPU_NAME` makes it portable between CPUs."""
     name, features = numba.config.CPU_NAME, numba.config.CPU_FEATURES
     features = get_host_cpu_features().flatten() if features is None else features
-    digest = hashlib.sha256(features.encode()).hexdigest()[:8]
+    digest = hashlib.sha256(f"{features} {numba.config.BOUNDSCHECK} {numba.config.OPT}".encode()).hexdigest()[
+        :8
+    ]
     return f"{sys.implementation.cache_tag}-{numba.__version__}-{name or get_host_cpu_name()}-{digest}"
 
 
 @cache
-def _edition(module: str) -> str:
+def edition(module: str) -> str:
+    """A kernel asks this on import, as an upgrade may replace the files before it is first called."""
     modules = [module.removeprefix("submax.")]
     for name in modules:
         modules += [imported for imported in _read(name)[1] if imported not in modules]

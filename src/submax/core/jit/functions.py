@@ -4,16 +4,17 @@ A short call spends its time between Python and NumPy, not in loops. So each sta
 Python enters once. It and its builders allocate, and they leave the loops to steps.
 """
 
+import gc
 import threading
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cache, update_wrapper
 from typing import Any, ClassVar, TypeVar, cast
 
 import numba
 from numba.extending import overload, typeof_impl
 
-from submax.core.jit.cache import Locator
+from submax.core.jit.cache import Locator, edition
 from submax.core.jit.signatures import signature_of
 from submax.support.progress import waiting
 
@@ -59,6 +60,8 @@ class Kernel(Inner):
         super().__init__(function, _nrt=True, nogil=True)
         self.loaded: Any = None
         self.all.append(self)
+        if function.__module__.startswith("submax."):
+            edition(function.__module__)
 
     def __call__(self, *arguments: Any) -> Any:
         return (self.loaded or self.load())(*arguments)
@@ -71,8 +74,7 @@ class Kernel(Inner):
     def _from_cache(self) -> Any:
         """Load the code, or compile and store it. None if no cache can be used."""
         if locator := Locator.from_function(self.function):
-            notice = f"compiling {self.function.__name__}, first run only"
-            with nullcontext() if locator.is_filled() else waiting(notice), locator.in_use():
+            with nullcontext() if locator.is_filled() else _first_run(self.function), locator.in_use():
                 for _ in range(2):
                     try:
                         return self._compile(cache=True)
@@ -81,6 +83,19 @@ class Kernel(Inner):
                     except Exception:  # a full disk, or a damaged file, for which pickle has many errors
                         locator.clear()
         return None
+
+
+@contextmanager
+def _first_run(function: Callable[..., Any]) -> Iterator[None]:
+    """Say why the call waits. Collecting the compiler's garbage meanwhile would add a fifth to the wait."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        with waiting(f"compiling {function.__name__}, first run only"):
+            yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def kernel(function: F) -> F:

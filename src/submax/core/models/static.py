@@ -38,12 +38,6 @@ class StaticVectors(NamedTuple):
     vectors: ByteRows
 
 
-NO_VECTORS = StaticVectors(
-    HashTable(np.zeros(1, np.int32), np.empty(0, np.uint64), np.zeros(1, np.int32)),
-    np.empty((0, WIDTH), np.int8),
-)
-
-
 def static_vectors_soon(folder: Path | None) -> Callable[[], StaticVectors]:
     """On the first run, start to prepare the model on a second core, while the first compiles."""
     load = partial(static_vectors, folder)

@@ -6,22 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from submax.core.features.extract import Features
-from submax.core.features.passages import Passages
-from submax.core.features.terms import NAME, Terms, opens_with_anaphor, term_count
+from submax.core.features.terms import Terms, term_count
 from submax.core.features.words import Words
-from submax.core.jit import Bools, Bytes, Doubles, FloatRows, Floats, Ints, Sealed, builder, kernel, step
-from submax.core.linear import add_scaled, dot
+from submax.core.jit import Bools, Bytes, Doubles, FloatRows, Floats, Ints, Sealed, kernel, step
 from submax.core.ragged import row
-from submax.core.relevance.chances import highest, share_with_antecedents, softmax
-from submax.core.relevance.networks import Network, logits_of
-from submax.core.relevance.signals import CENTRAL_SIGNALS, CentralSignals
+from submax.core.relevance.chances import share_with_antecedents, softmax
+from submax.core.relevance.signals import Central
 from submax.core.text.hashing import power_above
-from submax.core.text.lexicon import ANNOUNCES, QUANTITY
+from submax.core.text.lexicon import ANNOUNCES
 from submax.core.units.pieces import Pieces, Role
 
 _OPENING = 4
 """How many pieces make a text's opening."""
-_AROUND = 3
+_AROUND, _ROWS = 3, len(Central)
 _SENTENCE, _WHOLE = Role.SENTENCE.value, Role.WHOLE.value
 
 
@@ -30,42 +27,40 @@ class _Tallies(NamedTuple):
     last: Ints
     frequency: Floats  # by term: its count, then the log of that over the highest
     pairs: Bytes  # by hash of a word pair: its count
-    centroid: Floats
 
 
 @kernel
-def centrality(sealed: Sealed[Features], documents: Ints, network: Network) -> Doubles:
-    """Prose earns its length times its centrality."""
+def describe_centrality(sealed: Sealed[Features]) -> FloatRows:
     features = sealed.contents
-    signals, tokens = describe_centrality(features, documents), features.words.tokens
-    logits = logits_of(network, signals.view(np.float32), features.units)
-    _favour_unusual(features.pieces, signals, logits)
-    chances = softmax(logits, features.pieces)
-    for piece in range(len(chances)):
-        chances[piece] *= tokens.offsets[piece + 1] - tokens.offsets[piece] + 0.1
-    share_with_antecedents(signals, features.units, chances)
-    return chances
-
-
-@builder
-def describe_centrality(features: Features, documents: Ints) -> CentralSignals:
-    words, terms, directions = features.words, features.terms, features.directions
+    words, terms = features.words, features.terms
     tallies = _Tallies(
         first=np.zeros(term_count(terms), np.int32),
         last=np.zeros(term_count(terms), np.int32),
         frequency=np.zeros(term_count(terms), np.float32),
         pairs=np.zeros(power_above(4 * words.tokens.offsets[-1]), np.int8),
-        centroid=np.zeros(directions.shape[1], np.float32),
     )
-    _tally(words, terms, directions, features.repeats.copies, tallies)
-    _take_logs(tallies.frequency)
-    signals = np.zeros(len(directions), CENTRAL_SIGNALS)
-    _describe(words, terms, features.passages, features.units, directions, documents, tallies, signals)
+    signals = np.zeros((_ROWS, len(features.pieces)), np.float32)
+    _tally(words, terms, features.repeats.copies, tallies)
+    _describe_words(words, terms, tallies, signals)
+    _describe_terms(terms, tallies, signals)
+    _describe_places(features.units, features.documents, signals)
     return signals
 
 
+@kernel
+def central_chances(sealed: Sealed[Features], signals: FloatRows, logits: Floats) -> Doubles:
+    """Prose earns its length times its centrality."""
+    features = sealed.contents
+    _favour_unusual(features.pieces, signals, logits)
+    chances, words_before = softmax(logits, features.units, features.pieces), features.words.tokens.offsets
+    for piece in range(len(chances)):
+        chances[piece] *= words_before[piece + 1] - words_before[piece] + 0.1
+    share_with_antecedents(features.shapes, features.units, chances)
+    return chances
+
+
 @step
-def _favour_unusual(pieces: Pieces, signals: CentralSignals, logits: Floats) -> None:
+def _favour_unusual(pieces: Pieces, signals: FloatRows, logits: Floats) -> None:
     """Among rows and lines, the unusual ones are the news. They start level with a typical sentence."""
     total, sentences = 0.0, 0
     for piece in range(len(pieces)):
@@ -73,25 +68,17 @@ def _favour_unusual(pieces: Pieces, signals: CentralSignals, logits: Floats) -> 
             total, sentences = total + logits[piece], sentences + 1
     for piece in range(len(pieces)):
         if pieces[piece].role == _WHOLE:
-            logits[piece] = (
-                total / max(sentences, 1) + 2 * signals[piece].unique - signals[piece].frequent / 2
-            )
+            unusual = 2 * signals[Central.UNIQUE, piece] - signals[Central.FREQUENT, piece] / 2
+            logits[piece] = total / max(sentences, 1) + unusual
 
 
 @step
-def _take_logs(frequency: Floats) -> None:
-    top = math.log(max(float(highest(frequency)), math.e))
-    for term in range(len(frequency)):
-        frequency[term] = math.log(frequency[term]) / top if frequency[term] > 1 else 0
+def _pair(tallies: _Tallies, previous: int, word: int) -> np.uint64:
+    return np.uint64(((previous * 40_503 + word) * 2_654_435 >> 7) & (len(tallies.pairs) - 1))
 
 
 @step
-def _pair(tallies: _Tallies, previous: int, word: int) -> int:
-    return ((previous * 40_503 + word) * 2_654_435 >> 7) & (len(tallies.pairs) - 1)
-
-
-@step
-def _tally(words: Words, terms: Terms, directions: FloatRows, copies: Bools, tallies: _Tallies) -> None:
+def _tally(words: Words, terms: Terms, copies: Bools, tallies: _Tallies) -> None:
     """Copies do not count, or a banner on every page would be the main theme."""
     for piece in range(len(copies)):
         if copies[piece]:
@@ -102,70 +89,63 @@ def _tally(words: Words, terms: Terms, directions: FloatRows, copies: Bools, tal
             tallies.frequency[term] += 1
         previous = 0
         for word in row(words.tokens, piece):
-            pair = _pair(tallies, previous, word)
+            pair, previous = _pair(tallies, previous, word), word
             tallies.pairs[pair] += tallies.pairs[pair] < 5
-            previous = word
-        add_scaled(tallies.centroid, np.float32(1), directions[piece])
+    frequency, top = tallies.frequency, math.e
+    for count in frequency:
+        top = max(top, count)
+    for term in range(len(frequency)):
+        frequency[term] = math.log(frequency[term]) / math.log(top) if frequency[term] > 1 else 0
 
 
 @step
-def _describe_words(
-    words: Words, terms: Terms, tallies: _Tallies, signals: CentralSignals, piece: int
-) -> None:
-    phrases = function_words = announces = previous = 0
-    for word in row(words.tokens, piece):
-        phrases += tallies.pairs[_pair(tallies, previous, word)] - 1
-        function_words += terms.of_word[word] < 0
-        announces += terms.word_traits[word] & ANNOUNCES != 0
-        previous = word
-    out, length = signals[piece], len(row(words.tokens, piece))
-    out.phrases, out.function_words = phrases / (2 * length + 4), function_words / (length + 1)
-    out.length, out.announces = length / (length + 15), announces / (announces + 1)
-    out.anaphor = opens_with_anaphor(words, terms, piece)
+def _describe_words(words: Words, terms: Terms, tallies: _Tallies, signals: FloatRows) -> None:
+    for piece in range(signals.shape[1]):
+        phrases = announces = previous = 0
+        tokens = row(words.tokens, piece)
+        for word in tokens:
+            phrases, previous = phrases + tallies.pairs[_pair(tallies, previous, word)] - 1, word
+            announces += terms.word_traits[word] & ANNOUNCES != 0
+        signals[Central.PHRASES, piece] = phrases / (2 * len(tokens) + 4)
+        signals[Central.ANNOUNCES, piece] = announces / (announces + 1)
 
 
 @step
-def _describe_terms(terms: Terms, tallies: _Tallies, signals: CentralSignals, piece: int) -> None:
-    frequent = topical = fresh = np.float32(0)
-    echoes = numbers = names = spread = unique = 0
-    for term in row(terms.bags, piece):
-        frequent += tallies.frequency[term]
-        topical += tallies.frequency[term] * terms.rarity[term]
-        fresh += tallies.frequency[term] * (tallies.first[term] == piece)
-        echoes += (tallies.first[term] < _OPENING) & (tallies.frequency[term] > 0)
-        numbers += terms.traits[term] & QUANTITY != 0
-        names += terms.traits[term] & NAME != 0
-        spread += tallies.last[term] - tallies.first[term]
-        unique += terms.counts[term] == 1
-    out, share = signals[piece], 1 / (len(row(terms.bags, piece)) + 2)
-    out.frequent, out.topical, out.fresh = 2 * frequent * share, topical * share, 3 * fresh * share
-    out.echoes, out.numbers, out.names = echoes * share, numbers * share, names * share
-    out.spread, out.unique = spread * share / len(signals), unique * share
+def _describe_terms(terms: Terms, tallies: _Tallies, signals: FloatRows) -> None:
+    for piece in range(signals.shape[1]):
+        frequent = topical = fresh = np.float32(0)
+        echoes = spread = unique = 0
+        bag = row(terms.bags, piece)
+        for term in bag:
+            frequent += tallies.frequency[term]
+            topical += tallies.frequency[term] * terms.rarity[term]
+            fresh += tallies.frequency[term] * np.float32(tallies.first[term] == piece)
+            echoes += (tallies.first[term] < _OPENING) & (tallies.frequency[term] > 0)
+            spread += tallies.last[term] - tallies.first[term]
+            unique += terms.counts[term] == 1
+        share = 1 / (len(bag) + 2)
+        signals[Central.FREQUENT, piece], signals[Central.TOPICAL, piece] = (
+            2 * frequent * share,
+            topical * share,
+        )
+        signals[Central.FRESH, piece], signals[Central.ECHOES, piece] = 3 * fresh * share, echoes * share
+        signals[Central.SPREAD, piece] = spread * share / signals.shape[1]
+        signals[Central.UNIQUE, piece] = unique * share
 
 
 @step
-def _describe(
-    words: Words,
-    terms: Terms,
-    passages: Passages,
-    units: Bools,
-    directions: FloatRows,
-    documents: Ints,
-    tallies: _Tallies,
-    signals: CentralSignals,
-) -> None:
-    length = math.sqrt(dot(tallies.centroid, tallies.centroid)) + 1e-9
+def _describe_places(units: Bools, documents: Ints, signals: FloatRows) -> None:
     for document in range(len(documents) - 1):
         first, last, place = documents[document], documents[document + 1], 0
         for piece in range(first, last):
-            _describe_words(words, terms, tallies, signals, piece)
-            _describe_terms(terms, tallies, signals, piece)
-            out = signals[piece]
-            out.centroid = dot(directions[piece], tallies.centroid) / length
-            out.early, out.late = 3 / (3 + place), 3 / (2 + last - piece)
-            out.depth, out.progress = place / (place + 25), (piece - first) / (last - first)
-            out.first = piece == passages.offsets[passages.of_piece[piece]] or not units[piece - 1]
+            signals[Central.EARLY, piece], signals[Central.LATE, piece] = (
+                3 / (3 + place),
+                3 / (2 + last - piece),
+            )
+            signals[Central.DEPTH, piece] = place / (place + 25)
+            signals[Central.PROGRESS, piece] = (piece - first) / (last - first)
             place += units[piece]
-    for piece in range(len(signals)):
-        for other in range(max(piece - _AROUND, 0), min(piece + _AROUND + 1, len(signals))):
-            signals[piece].topical_around += signals[other].topical / (2 * _AROUND + 1)
+            around = np.float32(0)
+            for other in range(max(piece - _AROUND, 0), min(piece + _AROUND + 1, len(units))):
+                around += signals[Central.TOPICAL, other]
+            signals[Central.TOPICAL_AROUND, piece] = around / (2 * _AROUND + 1)

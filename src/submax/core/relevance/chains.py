@@ -1,8 +1,8 @@
-"""Further hops: relevance flows on through names and ids that only a few units have."""
+"""Further hops: relevance flows on through ids that only a few units have."""
 
 import numpy as np
 
-from submax.core.features.terms import CODE, NAME, Terms
+from submax.core.features.terms import CODE, Terms
 from submax.core.jit import Bools, Doubles, IntRows, Ints, Masks, builder, step
 from submax.core.ragged import row
 
@@ -10,9 +10,9 @@ MOST_HOLDERS = 4
 """A term that more pieces have is a topic, not a link."""
 SEED = 0.2
 """A chain starts at each unit that has this share of the best unit's chance, or an id from the query."""
-THROUGH_CODE, THROUGH_NAME = 0.8, 0.1
+PASSED_ON = 0.8
 """What a link between two units passes on. Two units seldom share an id by accident."""
-ASKED_CODE = 0.3
+ASKED_ID = 0.3
 """The least chance that the units with an id from the query share."""
 _FAINTEST = 1e-3
 
@@ -25,25 +25,22 @@ def follow_chains(terms: Terms, units: Bools, exact: Masks, chances: Doubles) ->
     best = 0.0
     for chance in chances:
         best = max(best, chance)
-    seeds = _seed(terms, exact, chances, best, holders, flow, queue)
-    _spread(terms, holders, _FAINTEST * best, flow, queue, seeds)
+    for piece in range(len(chances)):
+        flow[piece] = chances[piece] * (chances[piece] >= SEED * best)
+    _spread(terms, holders, _FAINTEST * best, flow, queue, _seed(terms, exact, holders, flow, queue))
     for piece in range(len(chances)):
         chances[piece] = max(chances[piece], flow[piece] * units[piece])
 
 
 @step
-def _seed(
-    terms: Terms, exact: Masks, chances: Doubles, best: float, holders: IntRows, flow: Doubles, queue: Ints
-) -> int:
-    """Note the holders of each rare term, queue the pieces where a chain starts, and return their number."""
+def _seed(terms: Terms, exact: Masks, holders: IntRows, flow: Doubles, queue: Ints) -> int:
+    """Note the holders of each rare id, queue the pieces where a chain starts, and return their number."""
     size = 0
     for piece in range(len(flow)):
-        flow[piece] = chances[piece] * (chances[piece] >= SEED * best)
         for term in row(terms.bags, piece):
-            if (terms.traits[term] & (NAME | CODE) != 0) & (terms.counts[term] <= MOST_HOLDERS):
+            if (terms.traits[term] & CODE != 0) & (terms.counts[term] <= MOST_HOLDERS):
                 if exact[term]:
-                    asked = ASKED_CODE * (terms.traits[term] & CODE != 0) / terms.counts[term]
-                    flow[piece] = max(flow[piece], asked)
+                    flow[piece] = max(flow[piece], ASKED_ID / terms.counts[term])
                 else:
                     free = 0
                     while holders[term, free]:
@@ -57,12 +54,15 @@ def _seed(
 
 @step
 def _spread(terms: Terms, holders: IntRows, faintest: float, flow: Doubles, queue: Ints, size: int) -> None:
+    """A link in a chain has one id on each side. More are statistics or capitals, and pass on little."""
     done = 0
     while done < size:
-        piece = queue[done]
-        for term in row(terms.bags, piece):
-            share = THROUGH_CODE if terms.traits[term] & CODE else THROUGH_NAME
-            passed = flow[piece] * share / max(terms.counts[term] - 1, 1)
+        piece, ids = queue[done], 0
+        bag = row(terms.bags, piece)
+        for term in bag:
+            ids += terms.traits[term] & CODE != 0
+        for term in bag:
+            passed = flow[piece] * PASSED_ON * (2 / max(ids, 2)) ** 2 / max(terms.counts[term] - 1, 1)
             for k in range(MOST_HOLDERS):
                 other = holders[term, k] - 1
                 if other >= 0 and passed > max(flow[other], faintest) and size < len(queue):

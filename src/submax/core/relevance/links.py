@@ -8,14 +8,17 @@ import numpy as np
 from submax.core.features.extract import Features
 from submax.core.features.passages import MENTIONS, Passages
 from submax.core.features.terms import NAME, Terms
-from submax.core.jit import Floats, Ints, builder, step
+from submax.core.jit import Bools, FloatRows, Floats, Ints, Masks, Sealed, builder, kernel, step
 from submax.core.ragged import row
 from submax.core.relevance.chances import highest
-from submax.core.relevance.direct import Matches
-from submax.core.relevance.query import Query, mass
-from submax.core.relevance.signals import Signals
+from submax.core.relevance.direct import Matched
+from submax.core.relevance.matches import Matches
+from submax.core.relevance.query import mass
+from submax.core.relevance.signals import Linked
+from submax.core.relevance.windows import best_nearby, neighbours
 
-_ZERO = np.float32(0)
+_UNLIKELY = 0.1
+"""A unit with less than this of the best unit's `CHANCE` passes nothing on."""
 
 
 class _Leaders(NamedTuple):
@@ -33,25 +36,31 @@ class _ByPassage(NamedTuple):
     completes: Floats
 
 
+@kernel
+def follow_links(
+    context: Sealed[Features], asked: Sealed[Matched], logits: Floats, signals: FloatRows
+) -> None:
+    """Fill in the `Linked` signals, given each piece's logit from the `Direct` ones."""
+    features, (exact, matches, ranges) = context.contents, asked.contents
+    terms, passages, chances = features.terms, features.passages, signals[Linked.CHANCE]
+    rows = np.zeros((4, len(matches.subject)), np.float32)
+    by_passage = _ByPassage(rows[0], rows[1], rows[2], rows[3])
+    by_term, by_bit = _leaders(len(exact)), _leaders(len(matches.weights))
+    _set_chances(logits, features.units, passages, by_passage.chance, signals)
+    neighbours(chances, ranges, signals[Linked.PREVIOUS_CHANCE], signals[Linked.NEXT_CHANCE])
+    best_nearby(chances, ranges, 1, False, signals[Linked.CHANCE_BEFORE])
+    best_nearby(chances, ranges, 2, False, signals[Linked.CHANCE_LONG_BEFORE])
+    best_nearby(chances, ranges, 1, True, signals[Linked.CHANCE_AFTER])
+    _tell_sections(passages.labels, chances, signals[Linked.SECTION_CHANCE])
+    _follow_mentions(passages, matches, by_passage, signals)
+    _share_terms(terms, passages, exact, by_term, signals)
+    _find_open(passages, matches, by_bit, signals)
+    _tell_passages(passages, by_passage, signals)
+
+
 @builder
 def _leaders(keys: int) -> _Leaders:
     return _Leaders(np.zeros(keys, np.float32), np.zeros(keys, np.float32), np.zeros(keys, np.int32))
-
-
-@builder
-def follow_links(
-    features: Features, query: Query, matches: Matches, logits: Floats, signals: Signals
-) -> None:
-    """Fill in the linked signals, given each piece's logit from the direct ones."""
-    top = highest(logits)
-    for piece in range(len(logits)):
-        behind = logits[piece] - top
-        signals[piece].chance = math.exp(behind / np.float32(2))
-        signals[piece].log_chance = max(behind, np.float32(-7)) / np.float32(5)
-    columns = np.zeros((4, len(matches.subject)), np.float32)
-    by_passage = _ByPassage(columns[0], columns[1], columns[2], columns[3])
-    holders, covered = _leaders(len(query.exact)), _leaders(len(query.weights))
-    _follow(features.terms, features.passages, query, matches, signals, by_passage, holders, covered)
 
 
 @step
@@ -65,101 +74,109 @@ def _offer(leaders: _Leaders, key: int, score: np.float32, passage: int) -> None
 
 @step
 def _elsewhere(leaders: _Leaders, key: int, passage: int) -> np.float32:
-    own = np.float32(leaders.passage[key] == passage)
-    return np.float32(own * leaders.runner_up[key] + (np.float32(1) - own) * leaders.best[key])
+    return np.float32(leaders.runner_up[key] if leaders.passage[key] == passage else leaders.best[key])
 
 
 @step
-def _follow_mentions(
-    passages: Passages, query: Query, matches: Matches, signals: Signals, by: _ByPassage, piece: int
+def _set_chances(
+    logits: Floats, units: Bools, passages: Passages, totals: Floats, signals: FloatRows
 ) -> None:
-    out, home = signals[piece], by.chance[passages.of_piece[piece]]
-    names_any = names_likely = leads_on = completed = 0.0
-    for k in range(MENTIONS):
-        target = passages.mentioned[piece, k]
-        if passages.strengths[piece, k]:  # naming what the query already names is no bridge
-            link = passages.strengths[piece, k] ** 3 * (1 - 0.8 * matches.subject[target] ** 2)
-            together = link * mass(query.weights, matches.passage_near[target] | matches.titled[piece]) ** 2
-            added = link * mass(query.weights, matches.passage_near[target] & ~matches.titled[piece])
-            by.named_by_unit[target] = max(by.named_by_unit[target], link * out.chance)
-            by.named_by_passage[target] = max(by.named_by_passage[target], link * home)
-            by.completes[target] = max(by.completes[target], together)
-            names_any, names_likely = max(names_any, link), max(names_likely, link * by.chance[target])
-            leads_on, completed = max(leads_on, added * home), max(completed, together)
-    out.names_any, out.names_likely = names_any, names_likely
-    out.leads_on, out.completed = leads_on, completed
+    """These chances are the roots of the real ones, so that a runner-up still counts."""
+    top, likeliest = highest(logits, units), np.float32(1e-9)
+    for piece in range(len(logits)):
+        behind, passage = max(logits[piece] - top, np.float32(-20)), passages.of_piece[piece]
+        chance = math.exp(behind / np.float32(2)) if units[piece] else np.float32(0)
+        signals[Linked.CHANCE, piece], signals[Linked.LOG_CHANCE, piece] = chance, max(behind, -10) / 5
+        totals[passage] += chance * chance
+        likeliest = max(likeliest, totals[passage])
+    for passage in range(len(totals)):
+        totals[passage] = math.sqrt(totals[passage] / likeliest)
 
 
 @step
-def _dilute(terms: Terms, passages: Passages, query: Query, holders: _Leaders) -> None:
-    """Turn each term's leading chances into what it passes to one other passage; a name's as negative."""
-    for term in range(len(holders.best)):
-        share = np.float32(query.exact[term] == 0) / np.float32(max(passages.holders[term] - 1, 1))
-        share = -share if terms.traits[term] & NAME else share
-        holders.best[term] *= holders.best[term] * share
-        holders.runner_up[term] *= holders.runner_up[term] * share
+def _follow_mentions(passages: Passages, matches: Matches, by: _ByPassage, signals: FloatRows) -> None:
+    for piece in range(len(passages.of_piece)):
+        home, titled = (
+            by.chance[passages.of_piece[piece]],
+            matches.own.near[piece] | matches.parents.near[piece],
+        )
+        names_any = names_likely = leads_on = completed = 0.0
+        for k in range(MENTIONS):
+            if passages.strengths[piece, k]:  # naming what the query already names is no bridge
+                target = passages.mentioned[piece, k]
+                there = matches.passage.near[passages.offsets[target]]
+                link = passages.strengths[piece, k] ** 3 * (1 - 0.8 * matches.subject[target] ** 2)
+                together = link * mass(matches.weights, there | titled) ** 2
+                by.named_by_unit[target] = max(by.named_by_unit[target], link * signals[Linked.CHANCE, piece])
+                by.named_by_passage[target] = max(by.named_by_passage[target], link * home)
+                by.completes[target] = max(by.completes[target], together)
+                names_any, names_likely = max(names_any, link), max(names_likely, link * by.chance[target])
+                leads_on = max(leads_on, link * home * mass(matches.weights, there & ~titled))
+                completed = max(completed, together)
+        signals[Linked.NAMES_ANY, piece], signals[Linked.NAMES_LIKELY, piece] = names_any, names_likely
+        signals[Linked.LEADS_ON, piece], signals[Linked.COMPLETED, piece] = leads_on, completed
 
 
 @step
-def _share_terms(terms: Terms, holders: _Leaders, signals: Signals, piece: int, passage: int) -> None:
-    best = names = words = np.float32(0)
-    for term in row(terms.bags, piece):
-        heat = _elsewhere(holders, term, passage)
-        best, names, words = max(best, -heat), names - min(heat, _ZERO), words + max(heat, _ZERO)
-    out = signals[piece]
-    out.shared_name, out.shared_names, out.shared_words = (
-        math.sqrt(best),
-        names / (1 + names / 2),
-        words / (1 + words / 2),
-    )
-
-
-@step
-def _gather(passages: Passages, signals: Signals, by: _ByPassage, passage: int) -> None:
-    first, last = passages.offsets[passage], passages.offsets[passage + 1]
-    shared_name = np.float32(0)
-    for piece in range(first, last):
-        shared_name = max(shared_name, signals[piece].shared_name)
-    for piece in range(first, last):
-        out = signals[piece]
-        out.passage_chance, out.completes = by.chance[passage], by.completes[passage]
-        out.named_by_unit, out.named_by_passage = by.named_by_unit[passage], by.named_by_passage[passage]
-        out.passage_shared_name = shared_name
-        out.chance_after = signals[piece + 1].chance if piece + 1 < last else 0
-
-
-@step
-def _follow(
-    terms: Terms,
-    passages: Passages,
-    query: Query,
-    matches: Matches,
-    signals: Signals,
-    by: _ByPassage,
-    holders: _Leaders,
-    covered: _Leaders,
+def _share_terms(
+    terms: Terms, passages: Passages, exact: Masks, leaders: _Leaders, signals: FloatRows
 ) -> None:
-    likeliest = np.float32(1e-9)
-    for piece in range(len(signals)):
-        chance, passage = signals[piece].chance, passages.of_piece[piece]
-        by.chance[passage] += chance * chance
-        likeliest = max(likeliest, by.chance[passage])
+    """A likely unit shares its chance, through each term, among the other passages that have the term."""
+    for piece in range(len(passages.of_piece)):
+        chance = signals[Linked.CHANCE, piece]
+        if chance > _UNLIKELY:
+            for term in row(terms.bags, piece):
+                share = (exact[term] == 0) / max(passages.holders[term] - 1, 1)
+                _offer(leaders, term, np.float32(chance * chance * share), passages.of_piece[piece])
+    for piece in range(len(passages.of_piece)):
+        best = names = words = np.float32(0)
         for term in row(terms.bags, piece):
-            _offer(holders, term, chance, passage)
-        for bit in range(len(query.weights) if matches.titled[piece] else 0):
-            if matches.titled[piece] >> bit & 1:
-                _offer(covered, bit, chance * chance, passage)
+            passed = _elsewhere(leaders, term, passages.of_piece[piece])
+            by_name = passed * np.float32(terms.traits[term] & NAME != 0)
+            best, names, words = (
+                by_name if by_name > best else best,
+                names + by_name,
+                words + (passed - by_name),
+            )
+        signals[Linked.SHARED_NAME, piece] = math.sqrt(best)
+        signals[Linked.SHARED_NAMES, piece] = names / (1 + names / 2)
+        signals[Linked.SHARED_WORDS, piece] = words / (1 + words / 2)
+
+
+@step
+def _find_open(passages: Passages, matches: Matches, leaders: _Leaders, signals: FloatRows) -> None:
+    for piece in range(len(passages.of_piece)):
+        chance, titled = signals[Linked.CHANCE, piece], matches.own.near[piece] | matches.parents.near[piece]
+        for bit in range(len(matches.weights) if chance > _UNLIKELY else 0):
+            _offer(leaders, bit, chance * chance * (titled >> bit & 1), passages.of_piece[piece])
+    for piece in range(len(passages.of_piece)):
+        left_open, titled = np.float32(0), matches.own.near[piece] | matches.parents.near[piece]
+        for bit in range(len(matches.weights) if titled else 0):
+            covered = _elsewhere(leaders, bit, passages.of_piece[piece])
+            left_open += np.float32(titled >> bit & 1) * matches.weights[bit] * (np.float32(1) - covered)
+        signals[Linked.OPEN, piece] = left_open
+
+
+@step
+def _tell_sections(labels: Ints, chances: Floats, out: Floats) -> None:
+    """A label comes before its pieces, so its own cell can hold their best chance until they have read it."""
+    for piece in range(len(labels)):
+        if labels[piece] >= 0:
+            out[labels[piece]] = max(out[labels[piece]], chances[piece])
+    for piece in range(len(labels) - 1, -1, -1):
+        out[piece] = out[labels[piece]] if labels[piece] >= 0 else 0
+
+
+@step
+def _tell_passages(passages: Passages, by: _ByPassage, signals: FloatRows) -> None:
+    """Give each piece what is known of its passage."""
     for passage in range(len(by.chance)):
-        by.chance[passage] = math.sqrt(by.chance[passage] / likeliest)
-    _dilute(terms, passages, query, holders)
-    for piece in range(len(signals)):
-        passage = passages.of_piece[piece]
-        _follow_mentions(passages, query, matches, signals, by, piece)
-        _share_terms(terms, holders, signals, piece, passage)
-        left_open = 0.0
-        for bit in range(len(query.weights) if matches.titled[piece] else 0):
-            if matches.titled[piece] >> bit & 1:
-                left_open += query.weights[bit] * (1 - _elsewhere(covered, bit, passage))
-        signals[piece].open = left_open
-    for passage in range(len(by.chance)):
-        _gather(passages, signals, by, passage)
+        first, last, shared_name = passages.offsets[passage], passages.offsets[passage + 1], np.float32(0)
+        for piece in range(first, last):
+            shared_name = max(shared_name, signals[Linked.SHARED_NAME, piece])
+        for piece in range(first, last):
+            signals[Linked.PASSAGE_CHANCE, piece] = by.chance[passage]
+            signals[Linked.COMPLETES, piece] = by.completes[passage]
+            signals[Linked.NAMED_BY_UNIT, piece] = by.named_by_unit[passage]
+            signals[Linked.NAMED_BY_PASSAGE, piece] = by.named_by_passage[passage]
+            signals[Linked.PASSAGE_SHARED_NAME, piece] = shared_name

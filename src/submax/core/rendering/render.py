@@ -10,7 +10,7 @@ from submax.core.rendering.markers import ELLIPSIS, Cut, Markers, spaced
 from submax.core.rendering.runs import SPACES, Runs, find_runs
 from submax.core.text.source import SEPARATOR, Source
 from submax.core.units.pieces import Layout, Pieces
-from submax.result import KeptDocument
+from submax.decisions import KeptDocument
 
 _STYLES = [*(spaced(ELLIPSIS, before, after) for before in SPACES for after in SPACES), ""]
 

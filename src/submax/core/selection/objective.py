@@ -83,6 +83,8 @@ def _project(state: State, z: Floats) -> float:
 @step
 def diversity_gain(objective: Objective, state: State, unit: int) -> float:
     # By the matrix determinant lemma, logdet grows by log(1 + z^T M z).
+    if not len(state.scratch):
+        return 0.0
     return objective.diversity * math.log(1 + _project(state, objective.vectors[unit]))
 
 

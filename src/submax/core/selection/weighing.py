@@ -8,36 +8,34 @@ import numpy as np
 from submax.core.features.costs import Costs
 from submax.core.features.extract import Features
 from submax.core.features.terms import term_count
-from submax.core.jit import Bools, Doubles, Ints, Sealed, builder, kernel, step
+from submax.core.jit import Bools, Doubles, FloatRows, Ints, Sealed, builder, kernel, step
 from submax.core.selection.objective import Objective
 from submax.core.selection.packing import Task
 from submax.core.units.pieces import Pieces
 
 
-class Shares(NamedTuple):
-    """The fields of `Weights`."""
+class Utility(NamedTuple):
+    """The fields of `Weights`, and what two of them weigh."""
 
-    coverage: float
-    diversity: float
-    relevance: float
-    token_price: float
+    weights: tuple[float, float, float, float]  # of coverage, diversity, relevance and the token price
+    relevance: Doubles
+    directions: FloatRows  # of no width, if diversity has no weight
 
 
 @kernel
 def build_task(
     sealed: Sealed[Features],
     costs: Costs,
-    relevance: Doubles,
-    shares: Shares,
+    utility: Utility,
     forced: tuple[Bools, Bools],
     matched: bool,
 ) -> Task:
-    """`relevance` is scaled in place. `forced` is what `keep` requires, and what is pinned.
+    """`forced` is what `keep` requires, and what is pinned.
 
     Only a query that `matched` can tell one repeat of a log line from the next.
     """
     features, (required, pins) = sealed.contents, forced
-    pieces, n = features.pieces, len(relevance)
+    pieces, relevance, n = features.pieces, utility.relevance, len(features.pieces)
     candidates, pinned = np.empty(n, np.bool_), np.empty(n, np.bool_)
     _sort_out(pieces, features.units, features.repeats.copies, matched, candidates)
     best = 0
@@ -45,7 +43,7 @@ def build_task(
         pinned[piece] = pins[piece] and not required[piece]
         if candidates[piece] and (relevance[piece] > relevance[best] or not candidates[best]):
             best = piece
-    objective = _weigh(features, costs, relevance, shares)
+    objective = _weigh(features, costs, utility)
     return Task(objective, costs, candidates, _indices(required), _indices(pinned), best)
 
 
@@ -56,20 +54,21 @@ def _sort_out(pieces: Pieces, units: Bools, copies: Bools, matched: bool, candid
 
 
 @builder
-def _weigh(features: Features, costs: Costs, relevance: Doubles, shares: Shares) -> Objective:
-    coverage, diversity, share, token_price = shares
-    terms, (n, d) = features.terms, features.directions.shape
+def _weigh(features: Features, costs: Costs, utility: Utility) -> Objective:
+    coverage, diversity, share, token_price = utility.weights
+    terms, (n, d) = features.terms, utility.directions.shape
     term_weights, prices = np.empty(term_count(terms), np.float64), np.empty(n, np.float64)
     for term in range(len(term_weights)):
-        term_weights[term] = math.log(1.0 + terms.counts[term]) * terms.rarity[term]
+        term_weights[term] = math.log(np.float32(1 + terms.counts[term])) * terms.rarity[term]
+    relevance = np.empty(n, np.float64)
     for piece in range(n):
-        prices[piece] = costs.tokens[piece]
+        prices[piece], relevance[piece] = costs.tokens[piece], utility.relevance[piece]
     _scale(term_weights, coverage)
     _scale(relevance, share)
     _scale(prices, token_price)
-    diversity /= d * math.log1p(n / d)  # no n unit-length vectors have a higher log-determinant
+    diversity /= d * math.log1p(n / d) if d else 1  # no n unit-length vectors have a higher log-determinant
     groups = features.repeats.groups
-    return Objective(terms.bags, term_weights, features.directions, diversity, relevance, groups, prices)
+    return Objective(terms.bags, term_weights, utility.directions, diversity, relevance, groups, prices)
 
 
 @step

@@ -9,9 +9,9 @@ from submax.core.jit import Bools, Ints
 from submax.core.text.alphabet import code_points
 from submax.core.text.source import Source
 from submax.core.units.pieces import Gap, Pieces
+from submax.decisions import Span
 from submax.errors import InputError
 from submax.options import Every, Rule
-from submax.result import Span
 from submax.support.unicode import encodable
 
 _GAPS = {

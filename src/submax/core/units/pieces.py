@@ -97,9 +97,7 @@ def is_unit(pieces: Pieces) -> Bools:
     return units
 
 
-def in_context(text: str, pieces: Pieces, piece: int) -> str:
-    """A piece after its parent, as a model should read it."""
-    start, end, parent = pieces[piece].tolist()[:3]
-    if parent < 0:
-        return text[start:end]
-    return f"{text[pieces[parent]['start'] : pieces[parent]['end']]}: {text[start:end]}"
+def in_context(text: str, pieces: Pieces, first: int, last: int) -> str:
+    """The pieces from `first` to `last` after their parent, as a model should read them."""
+    words, parent = text[pieces["start"][first] : pieces["end"][last]], pieces["parent"][first]
+    return words if parent < 0 else f"{text[pieces['start'][parent] : pieces['end'][parent]]}: {words}"

@@ -1,0 +1,40 @@
+"""What passes between the caller and the pipeline."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from submax.core.config import Config
+from submax.core.features.costs import Costs
+from submax.core.jit import Chars
+from submax.core.relevance.score import Scorer
+from submax.core.text.source import Source
+from submax.core.units.pieces import Layout
+from submax.options import Kind, Rule
+
+
+class Job(NamedTuple):
+    """A context, and how to read it."""
+
+    config: Config
+    source: Source
+    kind: Kind | None
+
+
+class Request(NamedTuple):
+    queries: list[str]
+    ratio: float | None
+    budget: int | None
+    keep: list[Rule]
+
+
+class Analysis(NamedTuple):
+    """All that is known of a context before a query is. It serves any number of them."""
+
+    chars: Chars
+    layout: Layout
+    scorer: Scorer
+    counted: Callable[[], tuple[int, Costs]]  # waits for the source's tokens, and what each piece costs
+
+    def queries(self, request: Request) -> list[str]:
+        """The caller's, or else the question that the text itself ends with."""
+        return request.queries or ([self.layout.query] if self.layout.query else [])
