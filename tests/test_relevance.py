@@ -265,7 +265,7 @@ def test_an_answer_is_found_by_the_words_above_it(handbook):
 
 
 def test_with_no_size_the_price_decides_and_a_given_size_is_filled(handbook, filler):
-    context, query = [handbook, filler], "When was the lighthouse first lit?"
+    context, query = [handbook, " ".join(filler(400))], "When was the lighthouse first lit?"
     frugal, filled = submax.compress(context, query), submax.compress(context, query, ratio=0.3)
     assert "1874" in frugal.text
     assert frugal.budget == filled.budget
