@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import cache, partial
 
 from benchmarks.quality import tasks
-from benchmarks.systems import ABLATIONS, LABELS, PEERS, topk, worker
+from benchmarks.systems import ABLATIONS, LABELS, PEERS, topk
 from benchmarks.systems.process import PACKAGES, Worker, version
+from benchmarks.systems.search import Search
 from submax import Compressor, Weights
 from submax.evaluation.asking import ask
 from submax.evaluation.grading import grade
@@ -20,11 +21,18 @@ from submax.evaluation.trials import Case, System, Trial, run_trials, uncompress
 
 ALLOWANCE = {"llmlingua": 25_000, "llmslim": 750_000, "embedding": 750_000}
 """The most tokens of one task that a slow system is given, unless a reader is to see its output."""
+_NEED_A_QUERY = ("bm25", "chunks", "hybrid")
+_ABLATED = {
+    "no-coverage": {"coverage": 0},
+    "no-relevance": {"relevance": 0},
+    "diversity": {"diversity": 0.02},
+}
 
 
 class Lab:
     def __init__(self, options: argparse.Namespace, workers: ExitStack) -> None:
         self.options, self._workers, self._store = options, workers, Store(options.cache)
+        self._search = Search(hurried=True)
         for method in ("cases", "trials", "_system", "_worker", "_reader", "_bertscore"):
             setattr(self, method, cache(getattr(self, method)))
 
@@ -66,8 +74,8 @@ class Lab:
 
     def _sample(self, task: str, system: str) -> list[Case]:
         cases = self.cases(task)
-        if system == "bm25":
-            return [case for case in cases if case.row.query]
+        if system in _NEED_A_QUERY:
+            cases = [case for case in cases if case.row.query]
         if system not in ALLOWANCE or self.options.no_sampling:
             return cases
         sample = cases[: self.options.reader_rows if task in self.options.read else 0]
@@ -81,19 +89,30 @@ class Lab:
     def _system(self, name: str) -> System:
         if name == "start":
             return lambda case, ratio: case.clip(case.text, ratio)
-        if name == "bm25":
-            bm25 = cache(topk.bm25)  # once for all ratios
-            return lambda case, ratio: _top_k(partial(bm25, lang=case.row.lang), case, ratio)
-        if name == "embedding":
-            return partial(_top_k, self._cosines)
+        if name in ("embedding", *_NEED_A_QUERY):
+            return partial(self._top_k, name)
         if name in PEERS:
             return partial(self._peer, name)
         if name in ABLATIONS:
-            return partial(_ablated, name.removeprefix("no-"))
-        return partial(_submax, worker.compressor(name))
+            return partial(_ablated, _ABLATED[name])
+        if name == "cross-encoder":
+            return partial(_submax, Compressor(reranker=self))
+        return partial(_submax, Compressor(name))
 
-    def _cosines(self, texts: tuple[str, ...], query: str | None) -> list[float]:
-        return self._store.remember(["MiniLM", texts, query], partial(topk.cosines, texts, query))
+    def predict(self, pairs: list[tuple[str, str]]) -> list[float]:
+        """The lab serves as submax's reranker, so that the scores are stored."""
+        return self._store.remember(["reranker", pairs], lambda: self._search.predict(pairs).tolist())
+
+    def _top_k(self, name: str, case: Case, ratio: float) -> str:
+        lang, search = case.row.lang, self._search
+        scorers = {"embedding": search.cosines, "hybrid": partial(search.hybrid, lang=lang)}
+        score = scorers.get(name, partial(topk.bm25, lang=lang))
+
+        def stored(texts: tuple[str, ...], query: str | None) -> list[float]:
+            return self._store.remember([name, lang, texts, query], partial(score, texts, query))
+
+        size = topk.CHUNK_TOKENS if name in ("chunks", "hybrid") else 0
+        return topk.top_k(case.row.documents, case.row.query, case.budget(ratio), stored, size)
 
     def _peer(self, name: str, case: Case, ratio: float) -> str:
         request = (case.text, None if name == "llmlingua" else case.row.query, ratio)
@@ -115,14 +134,10 @@ class Lab:
         return BertScore(self.options.bertscore).grade
 
 
-def _top_k(scorer: topk.Scorer, case: Case, ratio: float) -> str:
-    return topk.top_k(case.row.documents, case.row.query, case.budget(ratio), scorer)
-
-
 def _submax(compressor: Compressor, case: Case, ratio: float) -> str:
     return compressor.compress(case.row.documents, case.row.query, ratio=ratio).text
 
 
-def _ablated(weight: str, case: Case, ratio: float) -> str:
-    weights = replace(Weights.QUERY if case.row.query else Weights.NO_QUERY, **{weight: 0})
+def _ablated(changes: dict[str, float], case: Case, ratio: float) -> str:
+    weights = replace(Weights.QUERY if case.row.query else Weights.NO_QUERY, **changes)
     return _submax(Compressor(weights=weights), case, ratio)

@@ -1,10 +1,10 @@
-"""The plain way to compress: score each sentence once, and keep the best that fit, under their titles."""
+"""The plain way to compress: score each sentence or chunk once, and keep the best that fit."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -13,16 +13,17 @@ import toktok
 from nltk.stem import SnowballStemmer
 
 from submax import Document
-from submax.core.models.protocols import encode
-from submax.core.models.transformer import transformer
 from submax.evaluation.words import spaced, words
+
+CHUNK_TOKENS = 128
 
 _BREAK = re.compile(
     r"""
     (?<=[.!?]) (?<!\b[A-Z]\.) (?<!\b[DJMS][rst]\.) (?<!\b(?:Mrs|Inc|Ltd)\.) [ ]+ (?![a-z\d(])
     | (?<=[ ][.!?]) [ ]+  # as in lower-cased, tokenised text
     | (?<=[。！？।؟]) \s*
-    | \s*\n\s*
+    | \s*\n\s*\n\s*
+    | \s*\n\s* (?![\sa-z])  # but not where a sentence is wrapped
     | (?<=[ก-๛]{40}) [ ] (?=[ก-๛]{8})  # Thai has no full stop
     """,
     re.VERBOSE,
@@ -40,30 +41,46 @@ _K1, _B = 1.2, 0.75
 Scorer = Callable[[tuple[str, ...], str | None], Sequence[float]]
 
 
-class _Sentence(NamedTuple):
+class _Chunk(NamedTuple):
     document: int
     title: str
     text: str
 
 
-def top_k(documents: Sequence[Document], query: str | None, budget: int, scorer: Scorer) -> str:
-    sentences = [
-        _Sentence(index, f"{document.title}\n" if document.title else "", text)
+def top_k(
+    documents: Sequence[Document], query: str | None, budget: int, scorer: Scorer, size: int = 0
+) -> str:
+    """Of chunks of about `size` tokens, or of sentences. A title is paid for once, and gaps go unmarked."""
+    chunks = [
+        _Chunk(index, f"{document.title}\n" if document.title else "", text)
         for index, document in enumerate(documents)
-        for text in _BREAK.split(document.text)
-        if text.strip()
+        for text in _chunks(document.text, size)
     ]
-    scores = scorer(tuple(sentence.title + sentence.text for sentence in sentences), query)
-    costs = _count([f" {sentence.text}" for sentence in sentences])
+    scores = scorer(tuple(chunk.title + chunk.text for chunk in chunks), query)
+    costs = _count([f" {chunk.text}" for chunk in chunks])
     unpaid = dict(enumerate(_count([f"\n\n{document.title or ''}\n" for document in documents])))
     kept = []
     for at in np.argsort(np.negative(scores), kind="stable"):
-        if (cost := costs[at] + unpaid[sentences[at].document]) <= budget:
+        if (cost := costs[at] + unpaid[chunks[at].document]) <= budget:
             budget -= cost
-            unpaid[sentences[at].document] = 0
+            unpaid[chunks[at].document] = 0
             kept.append(at)
-    by_document = groupby((sentences[at] for at in sorted(kept)), key=lambda sentence: sentence[:2])
-    return "\n\n".join(title + " ".join(s.text for s in group) for (_, title), group in by_document)
+    by_document = groupby((chunks[at] for at in sorted(kept)), key=lambda chunk: chunk[:2])
+    return "\n\n".join(title + " ".join(c.text for c in group) for (_, title), group in by_document)
+
+
+def _chunks(text: str, size: int) -> list[str]:
+    """Runs of whole sentences, each ending at the break that brings it nearest to `size` tokens."""
+    bounds = [0, *(found.end() for found in _BREAK.finditer(text)), len(text)]
+    sentences = [text[start:end] for start, end in pairwise(bounds)]
+    chunks, filled = [""], 0
+    for sentence, tokens in zip(sentences, _count(sentences), strict=True):
+        if filled + tokens / 2 > size:
+            chunks.append("")
+            filled = 0
+        chunks[-1] += sentence
+        filled += tokens
+    return [chunk.strip() for chunk in chunks if chunk.strip()]
 
 
 def bm25(texts: tuple[str, ...], query: str | None, lang: str | None = None) -> list[float]:
@@ -78,18 +95,6 @@ def bm25(texts: tuple[str, ...], query: str | None, lang: str | None = None) -> 
         sum(rarity[term] * n / (n + _K1 * (1 - _B + _B * len(bag) / usual)) for term, n in match.items())
         for bag, match in zip(bags, matches, strict=True)
     ]
-
-
-def cosines(texts: tuple[str, ...], query: str | None) -> list[float]:
-    """By MiniLM, the model behind `best`, run on every sentence. With no query, against the centroid."""
-    vectors = _vectors(texts)
-    return (vectors @ (encode(transformer(None), [query])[0] if query else vectors.mean(axis=0))).tolist()
-
-
-@lru_cache(maxsize=256)  # several questions may be about one text
-def _vectors(texts: tuple[str, ...]) -> np.ndarray:
-    distinct, positions = np.unique(np.array(texts, object), return_inverse=True)
-    return encode(transformer(None), distinct.tolist())[positions]
 
 
 @cache

@@ -15,29 +15,31 @@ from typing import Any
 
 Compress = Callable[[str, str | None, float], str]
 
-CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 LLMLINGUA = "microsoft/llmlingua-2-bert-base-multilingual-cased-meetingbank"
 
 
-def compressor(name: str) -> Any:
-    """submax in the mode `name`, or in `best` with a cross-encoder."""
+def _submax(mode: str, reranker: str | None = None) -> Compress:
     import submax
 
-    mode, reranker = ("best", CROSS_ENCODER) if name == "cross-encoder" else (name, None)
-    return submax.Compressor(mode, reranker=reranker)
-
-
-def _submax(name: str) -> Compress:
-    compress = compressor(name).compress
+    compress = submax.Compressor(mode, reranker=reranker).compress
     return lambda text, query, ratio: compress(text, query, ratio=ratio).text
 
 
-def _top_k(scorer: str) -> Compress:
-    from benchmarks.systems import topk
+def _reranked() -> Compress:
+    from benchmarks.systems.search import CROSS_ENCODER
+
+    return _submax("fast", CROSS_ENCODER)
+
+
+def _top_k(name: str) -> Compress:
+    from benchmarks.systems.search import Search
+    from benchmarks.systems.topk import CHUNK_TOKENS, bm25, top_k
     from submax import Compressor, Document
 
-    count, score = Compressor("fast").count, getattr(topk, scorer)
-    return lambda text, query, ratio: topk.top_k([Document(text)], query, int(ratio * count(text)), score)
+    count, search = Compressor("fast").count, Search()
+    scorer = {"embedding": search.cosines, "hybrid": search.hybrid}.get(name, bm25)
+    size = CHUNK_TOKENS if name in ("chunks", "hybrid") else 0
+    return lambda text, query, ratio: top_k([Document(text)], query, int(ratio * count(text)), scorer, size)
 
 
 def _textcrusher() -> Compress:
@@ -85,8 +87,8 @@ def _hurry(model: Any) -> None:
 
 
 _LOADERS: dict[str, Callable[[], Compress]] = {
-    "bm25": partial(_top_k, "bm25"),
-    "embedding": partial(_top_k, "cosines"),
+    "cross-encoder": _reranked,
+    **{name: partial(_top_k, name) for name in ("bm25", "embedding", "chunks", "hybrid")},
     "textcrusher": _textcrusher,
     "llmslim": _llmslim,
     "llmlingua": _llmlingua,

@@ -103,6 +103,6 @@ def test_the_quality_command_runs_with_no_data_and_no_peers(tmp_path):
         tmp_path / "cache",
     ]
     printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
-    assert re.search(r"\| submax fast \| BM25 top-k \|\n", printed)
+    assert re.search(r"\| submax fast \| BM25 on sentences \|\n", printed)
     assert printed.count("Repeated facts, facts") == 3
     assert (tmp_path / "quality-repeats.md").read_text().strip() == printed.strip()
