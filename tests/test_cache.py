@@ -64,5 +64,7 @@ def test_damaged_code_is_rebuilt_and_a_copy_serves_read_only(package, tmp_path):
 
 def test_warming_up_loads_every_kernel():
     submax.Compressor("fast").warm_up()
-    assert len(Kernel.all) > 10
+    sources = [path.read_text("utf-8") for path in Path(submax.__file__).parent.rglob("*.py")]
+    declared = sum(source.count("\n@kernel\n") for source in sources)
+    assert sum(kernel.__module__.startswith("submax.") for kernel in Kernel.all) == declared > 10
     assert all(kernel.loaded for kernel in Kernel.all)

@@ -83,6 +83,7 @@ def test_with_no_hub_and_no_model_the_ways_out_are_named(path, tmp_path):
         assert "`submax download`" in refused.stderr
         assert "`--mode fast`" in refused.stderr
         assert run("compress", path, *QUERY, **offline).returncode == 0
+        assert run("download", "--mode", "fast", **offline).returncode == 0
 
 
 def test_a_damaged_cache_is_rebuilt_by_download_and_then_serves_offline(path, tmp_path):

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from submax.prepared import Prepared
     from submax.result import Result
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "BudgetError",
     "ChatResult",

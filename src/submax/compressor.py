@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TypedDict, TypeVar
 
@@ -34,6 +35,9 @@ from submax.support.parallel import Workers, count_workers
 
 T = TypeVar("T")
 
+_LATE_KERNELS = ("submax.core.selection.arrays", "submax.formats.paragraphs")
+"""The modules with compiled code that only `select` and chats import."""
+
 
 class Settings(TypedDict):
     """A compressor's arguments, with paths made absolute."""
@@ -54,8 +58,7 @@ class Compressor:
 
     Args:
         mode: `fast`, the default, needs no model. `balanced` adds pretrained word vectors, and is the
-            default if `model` is given. `best` also has
-            a transformer read the likeliest passages.
+            default if `model` is given. `best` also has a transformer read the likeliest passages.
         tokenizer: What budgets are counted in: `o200k_base`, `cl100k_base`, a Hugging Face tokenizer
             (a name, a path or the object), or a function from a text to its number of tokens.
         weights: The objective's weights. By default `Weights.QUERY`, or `Weights.NO_QUERY` with no query.
@@ -188,6 +191,8 @@ class Compressor:
 
     def warm_up(self) -> None:
         """Load the models and compiled code now, so that the first real call does not wait for them."""
+        for module in _LATE_KERNELS:
+            import_module(module)
         load_all()
         self.compress("Models load once. No later call waits for them. " * 4, "Which call waits?", ratio=0.5)
 

@@ -5,6 +5,7 @@ import copy
 import pickle
 import re
 from typing import NamedTuple
+from unittest.mock import ANY
 
 import haystack
 import pytest
@@ -95,9 +96,18 @@ def test_one_budget_and_each_survivor_keeps_its_own(adapt, plains, size):
         original = plains[int(survivor.id[1:])]
         spans = survivor.metadata["submax_spans"]
         assert survivor.score == original.score
-        assert survivor.metadata == original.metadata | {"submax_spans": spans}
+        assert survivor.metadata == original.metadata | {"submax_spans": spans, "submax_score": ANY}
         slices = [part.strip() for part in survivor.text.split("[…]") if part.strip()]
         assert slices == [original.text[start:end] for start, end in spans]
+
+
+@each_adapter
+def test_the_document_with_the_answer_has_the_highest_score_of_submax(adapt, plains):
+    kept = adapt(plains, QUERY, budget=150)
+    scores = [plain.metadata["submax_score"] for plain in kept]
+    assert 0 <= min(scores) < max(scores) <= 1
+    assert FACT in kept[scores.index(max(scores))].text
+    assert {plain.metadata["submax_score"] for plain in adapt(plains, QUERY, ratio=1)} == {None}
 
 
 @each_adapter
@@ -178,7 +188,8 @@ def test_an_image_stays_though_its_caption_goes(plains, kind):
     image = kind(text="A grey heron stands in a ditch, seen from very far away.", image="aGVyb24=")
     nodes = [NodeWithScore(node=node) for node in (image, *(TextNode(text=plain.text) for plain in plains))]
     first = SubmaxPostprocessor(budget=40).postprocess_nodes(nodes, query_str=QUERY)[0].node
-    assert (first.image, first.text, first.metadata) == (image.image, "", {"submax_spans": []})
+    assert (first.image, first.text) == (image.image, "")
+    assert first.metadata == {"submax_spans": [], "submax_score": None}
     assert "heron" in image.text
 
 
@@ -190,7 +201,7 @@ def test_in_a_llamaindex_query_engine(plains):
     response = engine.query(QUERY)
     prompt = str(response)  # this model echoes its prompt
     assert prompt.count(FACT) == 1
-    assert "submax_spans" not in prompt
+    assert "submax_" not in prompt
     assert sum(count(node.text) for node in response.source_nodes) <= 60
     assert all(node.metadata["submax_spans"] for node in response.source_nodes)
     assert str(asyncio.run(engine.aquery(QUERY))) == prompt

@@ -12,6 +12,8 @@ Metadata = dict[str, Any]
 
 SPANS_KEY = "submax_spans"
 """In a surviving document's metadata: the `[start, end]` of each kept slice of its original text."""
+SCORE_KEY = "submax_score"
+"""Likewise, its `KeptDocument.score`. The framework's own score stays the retriever's."""
 
 _log = logging.getLogger("submax")
 
@@ -85,8 +87,11 @@ class DocumentAdapter:
                 survivors.append(original)
             elif (document := kept.get(place)) or content.has_media:
                 text, spans = (document.text, document.spans) if document else ("", ())
-                edges = [[span.start, span.end] for span in spans]
-                survivors.append(copy(original, text, {**content.metadata, SPANS_KEY: edges}))
+                added = {
+                    SPANS_KEY: [[span.start, span.end] for span in spans],
+                    SCORE_KEY: document.score if document else None,
+                }
+                survivors.append(copy(original, text, {**content.metadata, **added}))
         return survivors
 
     def _title(self, metadata: Mapping[str, Any]) -> str | None:

@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 from submax.errors import needs_extra
-from submax.integrations.documents import SPANS_KEY, Content, DocumentAdapter, Metadata
+from submax.integrations.documents import SCORE_KEY, SPANS_KEY, Content, DocumentAdapter, Metadata
 from submax.integrations.saving import as_data, from_data
 
 with needs_extra("llamaindex"):
@@ -46,9 +46,9 @@ def _read(scored: NodeWithScore) -> Content:
 
 
 def _copy(scored: NodeWithScore, text: str, metadata: Metadata) -> NodeWithScore:
-    """LlamaIndex shows a node's metadata to the model, so the offsets are excluded from that."""
+    """LlamaIndex shows a node's metadata to the model, so what submax adds is excluded from that."""
     node = scored.node.model_copy(update={"metadata": metadata})
-    node.excluded_llm_metadata_keys = [*node.excluded_llm_metadata_keys, SPANS_KEY]
-    node.excluded_embed_metadata_keys = [*node.excluded_embed_metadata_keys, SPANS_KEY]
+    node.excluded_llm_metadata_keys = [*node.excluded_llm_metadata_keys, SPANS_KEY, SCORE_KEY]
+    node.excluded_embed_metadata_keys = [*node.excluded_embed_metadata_keys, SPANS_KEY, SCORE_KEY]
     node.set_content(text)
     return NodeWithScore(node=node, score=scored.score)
