@@ -72,6 +72,13 @@ def test_a_named_list_is_kept_whole_or_counted(manual, query):
     assert tight.warnings
 
 
+def test_each_of_several_queries_gets_its_block(manual):
+    banned = "\nThese goods are banned:\n" + "".join(f"- {goods}\n" for goods in BANNED)
+    queries = ["How do I change the blade?", "List all banned goods"]
+    text = compress(manual(procedure("numbered") + banned), queries, budget=140).text
+    assert all(part in text for part in STEPS + BANNED)
+
+
 @pytest.mark.parametrize("form", ["{n}. Terms\n{text}\n\n", "## Section {n}\n\n{text}\n\n", "{n}. {text}\n"])
 def test_a_section_is_found_by_its_number(filler, form):
     text = "".join(form.format(n=n, text=" ".join(filler(5, 100 + 5 * n))) for n in range(1, 13))

@@ -71,6 +71,10 @@ NEEDS = {
         "(c) smoke.",
         "burn", ["must not", "(b) use"], ["pets", "park"],
     ),
+    "a list around a sidebar": (
+        "These need a stamp:\na. Letters.\nb. Cards.\n2.0 Flats\n3.0 Parcels\nc. Tubes.\nd. Keys in a bag.",
+        "Keys", ["need a stamp"], ["Parcels"],
+    ),
     "inside an item": (
         "* `retries` How often to try. **Default:** `3`.\n* `workers` Parts sent at once. **Default:** `8`.",
         "`8`", ["`workers`"], ["retries"],
@@ -100,6 +104,11 @@ NEEDS = {
         "Ask a doctor before use.\n\n"
         "[Page 2]\nGive half a tablet at night.\n3. Storage\nKeep the box in a dry place.",
         "half", ["2. Dosing", "2.2 Children", "[Page 1]", "[Page 2]"], ["Adults", "Storage"],
+    ),
+    "a heading above lower case": (
+        "3.1. Open\nint open_file ( char *name );\nReturn values:\nFAILED\nif there is no such file\n"
+        "3.2. Shut\nint shut_file ( int handle );\nIt frees the handle. It never fails.",
+        "never", ["3.2. Shut"], ["Open", "FAILED"],
     ),
     "a row that shares its label": (
         "Costs were as follows:\n2023 2024\nResearch 65 63\nShare of sales 12% 13%\nMarketing 95 92\n"
@@ -275,6 +284,11 @@ def test_random_documents_keep_their_structure_and_the_promises(seed):
         r"^(1\.\d+ \w+|Is .*\?|\*\*\w+\.\*\*)\s+\[…\]\s*(\Z|1\.\d+ )", result.text, re.MULTILINE
     )
     assert compress(document.text, query, budget=budget, mode="fast") == result
+
+
+def test_the_rest_of_a_sentence_that_is_too_long_goes_on_over_its_line(units):
+    text = "Send it " + "by any road that is open, " * 22 + "for a price no\nmore than the cost of the trip."
+    assert units(text)[-1].endswith("price no\nmore than the cost of the trip.")
 
 
 @pytest.mark.parametrize(

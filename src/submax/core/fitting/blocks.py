@@ -21,6 +21,10 @@ _SHARES = {Claim.GUESSED: 0.5, Claim.NAMED: 1.0, Claim.ASKED: 1.0}
 _OVERSIZE = 4
 """A list or section of more than this many budgets is not short, and relevance alone decides."""
 
+_STANDS_OUT = 3
+"""How many times as relevant as most of its block a unit must be to get the budget out of turn."""
+_MOST_QUERIES = 8  # several queries come as the lines of one
+
 
 class Block(NamedTuple):
     units: Ints  # in the order in which they get the budget
@@ -35,9 +39,11 @@ def with_blocks(drafter: Drafter, query: str, budget: int) -> tuple[Drafter, lis
     if gist := find_corrections(drafter):
         units = np.array([task.best, *gist], np.int32)
         blocks.append(Block(units, "a correction in the thread did not fit the budget"))
-    if stretch := _choose(drafter, Finder(drafter).stretches(query.lower()), budget):
-        blocks.append(_block(drafter, stretch))
-        drafter = _counting(drafter, stretch)
+    finder, queries = Finder(drafter), query.lower().splitlines()[:_MOST_QUERIES]
+    for stretch in dict.fromkeys(_choose(drafter, finder.stretches(asked), budget) for asked in queries):
+        if stretch:
+            blocks.append(_block(drafter, stretch))
+            drafter = _counting(drafter, stretch)
     if blocks:
         wanted = np.concatenate([task.required, task.pins, *(block.units for block in blocks)]).tolist()
         pins = np.array(list(dict.fromkeys(wanted))[len(task.required) :], np.int32)
@@ -66,12 +72,14 @@ def _units(drafter: Drafter, stretch: Stretch) -> Ints:
 
 
 def _block(drafter: Drafter, stretch: Stretch) -> Block:
-    """The best unit comes first, then each step's or item's opening, and then the details."""
+    """A unit that stands out comes first, then each step's or item's opening, and then the details."""
     task, units = drafter.task, _units(drafter, stretch)
     if stretch.claim != Claim.ASKED:
         return Block(units, None)
-    by_relevance = np.zeros(len(units)) if stretch.is_procedure else -task.objective.relevance[units]
-    order = np.lexsort((by_relevance, ~np.isin(units, stretch.openings), units != task.best))
+    relevance = task.objective.relevance[units]
+    by_relevance = np.zeros(len(units)) if stretch.is_procedure else -relevance
+    ordinary = (units != task.best) | (relevance <= _STANDS_OUT * np.median(relevance))
+    order = np.lexsort((by_relevance, ~np.isin(units, stretch.openings), ordinary))
     what = "procedure" if stretch.is_procedure else "list, table or section"
     return Block(units[order], f"part of the {what} that the query asks for did not fit the budget")
 

@@ -116,6 +116,8 @@ def _is_fragment(text: Chars, start: int, end: int) -> bool:
     if following == end or newlines(text, line_break, following) != 1 or not has(text, line_break, NEWLINE):
         return False
     line_end = skip_back(text, start + 1, line_break, SPACE)
+    if has(text, start, DIGIT) and seek(text, start, line_end, STOP) < line_end:  # a numbered heading
+        return False
     return _resumes(text, following, end) and not (
         has(text, line_end - 1, STOP | PAUSE) or dangles(text, start, line_end)
     )
@@ -128,7 +130,8 @@ def wrapping(text: Chars, start: int, line_end: int, following: int, end: int) -
         return BREAKS
     if _resumes(text, following, end):  # but not in a column of words in lower case
         listed = line_end - start < NARROWEST and has(text, following, LOWER) and not has(text, start, UPPER)
-        return BREAKS if listed else WRAPS
+        opens_line = listed and (start == 0 or newlines(text, skip_back(text, 0, start, SPACE), start) > 0)
+        return BREAKS if opens_line else WRAPS
     if line_end - start <= 4 and starts_list_item(text, start, end):  # a bullet on a line of its own
         return WRAPS
     if dangles(text, start, line_end) and (line_end - start >= NARROWEST or has(text, line_end - 1, LOWER)):

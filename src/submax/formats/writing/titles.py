@@ -28,6 +28,7 @@ from submax.formats.writing.traits import (
     FIGURES,
     FULL,
     INTRODUCES,
+    LETTERED,
     LISTED,
     LOWERCASE,
     NUMBERED,
@@ -126,7 +127,8 @@ def _title_end(text: Chars, lines: Survey, line: int) -> int:
     if end > line + 1 and lines.shapes[line + 1] != JOINED and not traits & PAUSED:
         dwarfed = 2 * width_of(lines, line + 1) > 3 * width
         marked = (numbered or traits & SHOUTED) and not traits & FULL
-        sure = marked and (dwarfed or (numbered and traits & SHOUTED))
+        dotted = lines.ordinals[line] >= DIVIDED + STYLE and width_of(lines, line + 1) > _FULL // 3
+        sure = marked and (dwarfed or dotted or (numbered and traits & SHOUTED))
         if sure or ((dwarfed or marked) and not lines.traits[line + 1] & LOWERCASE):
             end = line + 1  # it only seemed to wrap
     size, ending = lines.ends[end - 1] - lines.starts[line], lines.traits[end - 1] & ENDING
@@ -195,7 +197,10 @@ def _groups_lists(lines: Survey, line: int, end: int) -> bool:
 
 @step
 def _reach(lines: Survey, item: int, next_section: int) -> int:
-    """The line after a numbered item: that of the next number, or else the end of the items under it."""
+    """The line after a numbered item: that of the next number, or else the end of the items under it.
+
+    Letters go on past what looks like a heading, as a PDF may store a sidebar in the middle of a list.
+    """
     ordinal, nested = lines.ordinals[item], block_end(lines, item)
     for line in range(nested, min(item + _TALLEST_ITEM, len(lines.shapes))):
         shape, other = lines.shapes[line], lines.ordinals[line]
@@ -210,7 +215,7 @@ def _reach(lines: Survey, item: int, next_section: int) -> int:
         sibling = other // STYLE == ordinal // STYLE and lines.indents[line] <= lines.indents[item]
         if (
             shape in (_HASH, _RULE, _SPEAKER, _MAIL)
-            or other >= DIVIDED
+            or (other >= DIVIDED and ordinal < LETTERED)
             or sibling
             or lines.traits[line] & LISTED
         ):

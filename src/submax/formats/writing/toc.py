@@ -17,7 +17,7 @@ _TITLED = re.compile(
     re.VERBOSE,
 )
 _ENTRY = re.compile(r"[-*+•\d.) ]*+\[?(?P<words>.{3,90}?)(?:\]\(#[^)]*+\)|[ .]{2,}+\d++| \d++)?")
-_OPENING = 2000
+_OPENING, _LONGEST_TITLE = 2000, 30
 _MOST_MISSES = 4  # each costs a pass over the text
 
 
@@ -27,7 +27,10 @@ def find_contents(text: str, lines: Survey) -> Iterator[range]:
     for block in _candidates(text, lines):
         samples = (block[0], block[len(block) // 2], block[-1])
         if sum(_recurs(text, lines, line, lines.ends[block[-1]]) for line in samples) > 1:
-            yield block
+            above = max(block.start - 1, 0)
+            title = text[lines.starts[above] : lines.ends[above]]
+            titled = len(title) < _LONGEST_TITLE and any(cue in title for cue in _TITLES)
+            yield range(above if titled else block.start, block.stop)
         elif (misses := misses + 1) == _MOST_MISSES:
             return
 
