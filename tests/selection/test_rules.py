@@ -69,7 +69,7 @@ def test_a_key_that_fell_further_is_put_back():
 )
 def test_a_unit_that_fails_too_often_leaves_that_queue_alone(additions, extensions, kept):
     # Unit 1 falls from 10 to 5 once unit 0 is in. With (1, 2), only recording prefixes finds the best set.
-    terms = Ragged(np.array([0, 2, 4, 5], np.int32), np.array([0, 1, 1, 2, 3], np.int32))
+    terms = Ragged(np.array([0, 2, 4, 5], np.int32), np.array([0, 1, 1, 2, 3], np.uint32))
     zeros, units = np.zeros(3), np.arange(3, dtype=np.int32)
     objective = Objective(
         terms, np.array([20.0, 5, 5, 1]), np.zeros((3, 0), np.float32), 0.0, zeros, units, zeros

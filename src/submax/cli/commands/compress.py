@@ -1,6 +1,7 @@
 """Compress files, or standard input, to standard output."""
 
 import argparse
+import gc
 import json
 import os
 import shutil
@@ -20,6 +21,7 @@ from submax.options import check_size
 from submax.report.terminal import table
 from submax.report.words import summary
 from submax.result import Result
+from submax.support.garbage import uncollected
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,6 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
+@uncollected()
 def run(arguments: argparse.Namespace) -> int:
     from submax.files.read import read_documents
 
@@ -66,6 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
     for warning in result.warnings:
         print(f"submax: warning: {warning}", file=sys.stderr)
     print(f"submax: {summary(result)}", file=sys.stderr)
+    gc.freeze()  # or the collector would now look over all that was loaded
     return 0
 
 

@@ -18,7 +18,8 @@ from submax.core.units.pieces import Pieces
 
 _WORTH_A_THREAD = 12_000
 """Characters. For less, handing over takes as long as counting."""
-_SHARES = 4
+_SHARE, _MOST_SHARES = 60_000, 4
+"""The count is cut into shares of about this many characters, so that the first core can take one over."""
 
 
 class Counts:
@@ -30,7 +31,9 @@ class Counts:
             self._seams = sentence_seams(chars)
         else:
             self._seams = np.array([0, len(text)], np.int32)
-        self._stretches = self._start(self._seams[:-1], self._seams[1:], _SHARES)
+        self._stretches = self._start(
+            self._seams[:-1], self._seams[1:], min(len(text) // _SHARE + 1, _MOST_SHARES)
+        )
 
     def by_piece(self, pieces: Pieces) -> Callable[[], tuple[int, Ints]]:
         """What is returned waits for the tokens of the whole, and of each piece."""

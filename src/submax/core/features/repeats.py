@@ -12,7 +12,7 @@ import numpy as np
 
 from submax.core.features.terms import NAME, Terms, opens_with_anaphor
 from submax.core.features.words import Words
-from submax.core.jit import Bools, Chars, Hashes, Ints, builder, step
+from submax.core.jit import Bools, Chars, Hashes, Indices, Ints, builder, step
 from submax.core.ragged import row
 from submax.core.text.alphabet import SPACE
 from submax.core.text.hashing import SEED, Hash, HashTable, empty_table, mix, number
@@ -101,7 +101,7 @@ def _same_letters(text: Chars, pieces: Pieces, a: int, b: int) -> bool:
 
 
 @step
-def _small_edit(a: Ints, b: Ints) -> bool:
+def _small_edit(a: Indices, b: Indices) -> bool:
     """Whether a few words were swapped for others, or one was put in, or only the symbols differ."""
     shorter, head, tail = min(len(a), len(b)), 0, 0
     while head < shorter and a[head] == b[head]:
@@ -113,7 +113,7 @@ def _small_edit(a: Ints, b: Ints) -> bool:
 
 
 @step
-def _opens_with_stranger(words: Words, terms: Terms, tokens: Ints, other: Ints) -> bool:
+def _opens_with_stranger(words: Words, terms: Terms, tokens: Indices, other: Indices) -> bool:
     """Whether the first word, whose capital may hide a name, is missing from `other`."""
     if terms.word_traits[tokens[0]] & FUNCTION or words.case[tokens[0]] < 0:
         return False

@@ -12,6 +12,8 @@ Chars = Annotated[NDArray[np.uint32], numba.uint32[::1]]
 Doubles = Annotated[NDArray[np.float64], numba.float64[::1]]
 Floats = Annotated[NDArray[np.float32], numba.float32[::1]]
 Hashes = Annotated[NDArray[np.uint64], numba.uint64[::1]]
+Indices = Annotated[NDArray[np.uint32], numba.uint32[::1]]
+"""Unsigned, so that indexing with one needs no check for a negative index."""
 Ints = Annotated[NDArray[np.int32], numba.int32[::1]]
 Masks = Annotated[NDArray[np.int64], numba.int64[::1]]
 

@@ -4,10 +4,9 @@ A short call spends its time between Python and NumPy, not in loops. So each sta
 Python enters once. It and its builders allocate, and they leave the loops to steps.
 """
 
-import gc
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache, update_wrapper
 from typing import Any, ClassVar, TypeVar, cast
 
@@ -16,6 +15,7 @@ from numba.extending import overload, typeof_impl
 
 from submax.core.jit.cache import Locator, edition
 from submax.core.jit.signatures import signature_of
+from submax.support.garbage import uncollected
 from submax.support.progress import waiting
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -67,14 +67,15 @@ class Kernel(Inner):
         return (self.loaded or self.load())(*arguments)
 
     def load(self) -> Any:
-        with _compiling:
+        with _compiling, uncollected():
             self.loaded = self.loaded or self._from_cache() or self._compile()
         return self.loaded
 
     def _from_cache(self) -> Any:
         """Load the code, or compile and store it. None if no cache can be used."""
         if locator := Locator.from_function(self.function):
-            with nullcontext() if locator.is_filled() else _first_run(self.function), locator.in_use():
+            notice = f"compiling {self.function.__name__}, first run only"
+            with nullcontext() if locator.is_filled() else waiting(notice), locator.in_use():
                 for _ in range(2):
                     try:
                         return self._compile(cache=True)
@@ -83,19 +84,6 @@ class Kernel(Inner):
                     except Exception:  # a full disk, or a damaged file, for which pickle has many errors
                         locator.clear()
         return None
-
-
-@contextmanager
-def _first_run(function: Callable[..., Any]) -> Iterator[None]:
-    """Say why the call waits. Collecting the compiler's garbage meanwhile would add a fifth to the wait."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        with waiting(f"compiling {function.__name__}, first run only"):
-            yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def kernel(function: F) -> F:

@@ -141,7 +141,7 @@ def _coverage(
         if ids.max(initial=0) > 4 * len(ids):  # hashes, perhaps
             ids = np.unique(ids, return_inverse=True)[1].astype(np.int32)
         term_weights = np.ones(ids.max(initial=0) + 1)
-    bags = Ragged(np.cumsum([0, *map(len, terms)], dtype=np.int32), ids)
+    bags = Ragged(np.cumsum([0, *map(len, terms)], dtype=np.int32), ids.view(np.uint32))
     _drop_repeats(bags, np.full(len(term_weights), -1, np.int32))
     return bags, term_weights
 

@@ -13,6 +13,7 @@ Hash = np.uint64
 _FixedInts = Annotated[Ints, types.Array(types.int32, 1, "C", readonly=True)]
 _FixedHashes = Annotated[Hashes, types.Array(types.uint64, 1, "C", readonly=True)]
 
+_A, _Z = map(ord, "az")
 SEED = Hash(0xCBF29CE484222325)
 _MULTIPLIER = Hash(0x9E3779B97F4A7C15)
 
@@ -49,6 +50,8 @@ def mix(state: Hash, value: Hash) -> Hash:
 @step
 def mix_letter(state: Hash, char: np.uint32) -> Hash:
     """Extend the hash of a word by one character, whatever its case and accents."""
+    if _A <= char <= _Z:  # the commonest case needs no table
+        return mix(state, Hash(char))
     return state if classes_of(char) & MUTE else mix(state, Hash(folded(char)))
 
 

@@ -13,6 +13,7 @@ from submax.core.units.outline import Outline, Sketch
 from submax.core.units.pieces import PIECE, Gap, Role
 from submax.formats.embedded import find_json
 from submax.formats.languages import starts_as_code
+from submax.formats.samples import LOGGED
 from submax.formats.structured import add_structured
 from submax.formats.writing.examples import find_examples, find_field_headers
 from submax.formats.writing.labels import find_labels
@@ -79,6 +80,10 @@ class Flow:
         line_end = text.find("\n", first.start(), end)
         if self._kind or first[0] in "#>" or (line_end >= 0 and _WRITTEN.search(text, line_end, end)):
             self._add_lines(start, end)
+        elif (
+            text.find("{", start, end) < 0 and first[0] not in "[\ufeff"
+        ):  # one line can only be JSON, or prose
+            self._outline.add(start, end, Role.SENTENCE, self.parent)
         elif not add_structured(self._outline, start, end, self.parent):
             _add_around_json(self._outline, start, end, self.parent)
 
@@ -100,7 +105,7 @@ class Flow:
     def _add_lines(self, start: int, end: int) -> None:
         outline, text, lines = self._outline, self._outline.text, survey(self._outline, start, end)
         dense = _dense_lines(lines.shapes)
-        plain = 4 * dense <= len(lines.shapes) - lines.shapes.count(b" ") and PROSE.match(text, start, end)
+        plain = _is_plain(text, start, end, dense, len(lines.shapes) - lines.shapes.count(b" "))
         self._mark_blocks(lines)
         written = self._kind or plain or (_MARKED.search(lines.shapes) and is_writing(text, start, end))
         if written or not add_structured(outline, start, end, self.parent):
@@ -163,6 +168,13 @@ def _mark_labelled(text: str, lines: Survey, kind: Kind | None) -> None:
         shapes[line], lines.ranks[line], lines.label_ends[line] = ord("S"), rank, end
         if end > lines.ends[line]:
             lines.mark(b"S", [range(line, bisect_left(lines.ends, end, line) + 1)])
+
+
+def _is_plain(text: str, start: int, end: int, dense: int, lines: int) -> bool:
+    """Whether so few of its `lines` are `dense` that a text need not be tried as data, code or a log."""
+    if PROSE.match(text, start, end):
+        return 4 * dense <= lines
+    return 10 * dense < lines - 20 and is_writing(text, start, end) and not LOGGED.match(text, start, end)
 
 
 def _dense_lines(shapes: bytearray) -> int:
