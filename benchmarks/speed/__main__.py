@@ -6,16 +6,17 @@ import re
 import sys
 from pathlib import Path
 
-from benchmarks.common import parser, report
+from benchmarks.common import add_choice, parser, report
 from benchmarks.speed.bench import Bench
-from benchmarks.speed.frontier import frontier
+from benchmarks.speed.documents import documents
 from benchmarks.speed.interfaces import interfaces
 from benchmarks.speed.library import kinds, memory, prepared, prose, scaling
 from benchmarks.speed.process import SUBMAX, install, quietly, startup
 from benchmarks.speed.solver import solver
-from benchmarks.systems import MODES
+from benchmarks.systems import MODES, PEERS
+from submax.options import DEFAULT_MODE
 
-_ALL = (prose, memory, kinds, scaling, prepared, solver, interfaces, startup, install, frontier)
+_ALL = (documents, prose, memory, kinds, scaling, prepared, solver, interfaces, startup, install)
 _SECTIONS = {section.__name__: section for section in _ALL}
 _SIZES = [1_000, 10_000, 100_000, 1_000_000]
 
@@ -32,7 +33,10 @@ def main() -> None:
         metavar="TOKENS",
         help="of %(choices)s",
     )
-    add("--mode", choices=MODES, default="balanced", help="where a section times one (default: balanced)")
+    add(
+        "--mode", choices=MODES, default=DEFAULT_MODE, help="where a section times one (default: %(default)s)"
+    )
+    add_choice(flags, "--systems", (*MODES, "chunks", "hybrid", *PEERS))
     add(
         "--text",
         nargs="+",

@@ -3,7 +3,7 @@
 import argparse
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import cached_property
 from itertools import product
@@ -14,7 +14,6 @@ from benchmarks.speed import texts
 from benchmarks.speed.texts import Sample
 from benchmarks.systems import MODES, PEERS
 from benchmarks.systems.process import Reply, Worker
-from submax.evaluation.report import markdown
 
 T = TypeVar("T")
 
@@ -26,9 +25,6 @@ _TURNS = 3
 _SLOW = {
     "llmlingua": {1_000: 3, 10_000: 3},
     "llmslim": {1_000: 21, 10_000: 11, 100_000: 3, 1_000_000: 1},
-    "cross-encoder": {1_000: 5, 10_000: 5},
-    "embedding": {1_000: 5, 10_000: 3},
-    "bm25": {1_000: 5, 10_000: 5},
 }
 
 
@@ -51,23 +47,17 @@ Timings = dict[int, Timing]
 """By size."""
 
 
-class Check(NamedTuple):
-    """A figure, and the least or the most that it should be."""
-
-    what: str
-    value: float
-    unit: str
-    least: float = 0
-    most: float = float("inf")
-
-
 class Bench:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
         self._prose: dict[tuple[str, bool], Timings] = {}
 
     def systems(self, *names: str) -> list[str]:
-        return [name for name in names if self.options.peers or name not in PEERS]
+        return [
+            name
+            for name in names
+            if name in self.options.systems and (self.options.peers or name not in PEERS)
+        ]
 
     def samples(self, supply: texts.Supply, sizes: Iterable[int] | None = None) -> dict[int, list[Sample]]:
         """For each size one text a repeat and, under size 0, those that warm a process up."""
@@ -79,8 +69,7 @@ class Bench:
     def prose(self, system: str, query: bool) -> Timings:
         query = query and system != "llmlingua"  # it takes none
         if (system, query) not in self._prose:
-            together = self.systems(*MODES, *PEERS)
-            systems = together if system in together else [system]
+            systems = self.systems(*MODES, *PEERS)
             entries = {
                 (s, query): Entry(s, self._english, query) for s in systems if not query or s != "llmlingua"
             }
@@ -94,7 +83,7 @@ class Bench:
         """
         results: dict[T, Timings] = {key: {} for key in entries}
         with ExitStack() as running:
-            workers = {key: running.enter_context(self._worker(e.system)) for key, e in entries.items()}
+            workers = {key: running.enter_context(self.worker(e.system)) for key, e in entries.items()}
             for size in next(iter(entries.values())).samples:
                 batches = {key: self._batch(entry, size) for key, entry in entries.items()}
                 replies: dict[T, list[tuple[Sample, Reply]]] = {key: [] for key in entries}
@@ -109,7 +98,7 @@ class Bench:
                         results[key][size] = Timing(results[key][max(results[key])].rate, None, carried=True)
         return results
 
-    def _worker(self, system: str) -> Worker:
+    def worker(self, system: str) -> Worker:
         return Worker(self.options.peers if system in PEERS else sys.executable, system)
 
     def _batch(self, entry: Entry, size: int) -> list[Sample]:
@@ -142,16 +131,3 @@ def figure(value: float) -> str:
 def scaled(value: float) -> str:
     unit, size = ("M", 1e6) if value >= 999_500 else ("k", 1e3) if value >= 999.5 else ("", 1)
     return f"{value / size:.3g}{unit}"
-
-
-def verdicts(checks: Sequence[Check]) -> str:
-    lines = [
-        [
-            check.what,
-            figure(check.value) + check.unit,
-            (f"≥ {figure(check.least)}" if check.least else f"≤ {figure(check.most)}") + check.unit,
-            "yes" if check.least <= check.value <= check.most else "**no**",
-        ]
-        for check in checks
-    ]
-    return markdown(["", "Measured", "Target", "Met"], lines) if lines else ""

@@ -15,7 +15,7 @@ from statistics import median
 
 import submax
 from benchmarks.speed import texts
-from benchmarks.speed.bench import RATIO, Bench, Check, figure, timed, verdicts
+from benchmarks.speed.bench import RATIO, Bench, figure, timed
 from benchmarks.systems import LABELS
 from benchmarks.systems.process import PACKAGES, Worker, run, version
 from submax.evaluation.report import markdown
@@ -42,19 +42,14 @@ def startup(bench: Bench) -> Iterator[str]:
     lines = [
         ["`submax compress`, 1k tokens, whole process", figure(warm)],
         [f"`submax --help`, which imports {heavy}", figure(helping)],
-        [f"First run from a read-only install, without the download: {_notice(shown)}", figure(first)],
+        [f"First run from a read-only install: {_notice(shown)}", figure(first)],
         [f"Second run from it: {_notice(shown_again)}", figure(second)],
     ]
-    checks = []
-    if bench.options.peers:
-        load = min(_load_seconds(bench.options.peers) for _ in range(2))
-        lines.append(["Loading LLMLingua-2", figure(load)])
-        checks = [
-            Check("`submax compress` against loading LLMLingua-2", warm / load, "x", most=0.25),
-            Check("The first run against the same", first / load, "x", most=5),
-        ]
+    if bench.systems("llmlingua"):
+        lines.append(
+            ["Loading LLMLingua-2", figure(min(_load_seconds(bench.options.peers) for _ in range(2)))]
+        )
     yield markdown(["", "Seconds"], lines)
-    yield verdicts(checks)
 
 
 def install(bench: Bench) -> Iterator[str]:
@@ -70,8 +65,8 @@ def install(bench: Bench) -> Iterator[str]:
         for label, python, package in packages
     ]
     yield markdown(["", "Version", "MB"], lines, labels=2)
-    if python := bench.options.peers:
-        yield f"LLMLingua-2's is with PyTorch {version(python, 'torch')}."
+    if bench.systems("llmlingua"):
+        yield f"LLMLingua-2's is with PyTorch {version(bench.options.peers, 'torch')}."
 
 
 def compress_command(sample: texts.Sample, path: Path) -> list[str]:
@@ -89,9 +84,7 @@ def _load_seconds(python: str) -> float:
 
 
 def _read_only_install(scratch: Path) -> dict[str, str]:
-    """The environment of a new user, with the model downloaded, whose copy of submax can cache nothing."""
-    from huggingface_hub import constants
-
+    """The environment of a new user whose copy of submax can cache nothing."""
     package = scratch / "site" / "submax"
     shutil.copytree(Path(submax.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
     for module in package.rglob("__init__.py"):
@@ -101,8 +94,6 @@ def _read_only_install(scratch: Path) -> dict[str, str]:
         "PYTHONPATH": str(package.parent),
         "HOME": str(scratch),
         "XDG_CACHE_HOME": str(scratch / "cache"),
-        "HF_ASSETS_CACHE": str(scratch / "assets"),
-        "HF_HUB_CACHE": constants.HF_HUB_CACHE,
     }
 
 

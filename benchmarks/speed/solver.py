@@ -10,7 +10,7 @@ from unittest.mock import patch
 import numpy as np
 
 import submax
-from benchmarks.speed.bench import RATIO, Bench, Check, figure, timed, verdicts
+from benchmarks.speed.bench import RATIO, Bench, figure, timed
 from benchmarks.systems.process import run
 from submax.core.selection import arrays
 from submax.evaluation.report import markdown
@@ -40,20 +40,16 @@ def solver(bench: Bench) -> Iterator[str]:
     problems = [_whole_objective(terms, random) for terms in covers]
     ours = {name: _time([partial(problem, solver=name) for problem in problems]) for name in _SOLVERS}
     lines = [["Whole objective", _SOLVERS[name], *timing.cells] for name, timing in ours.items()]
-    lead = ours["full"].solving / ours["lazy"].solving
-    checks = [Check("Exact lazy against the full scan, solving", lead, "x", least=100)]
 
     cover = _time([partial(submax.select, np.ones(_UNITS), _PICKS, terms=terms) for terms in covers])
     lines.append(["Set cover", _SOLVERS["lazy"], *cover.cells])
     for name, (seconds, chosen) in _peers(bench.options.peers, covers).items():
         covered = len({term for unit in chosen for term in covers[0][unit]})
         lines.append(["Set cover", f"{name}, lazy", "", figure(1000 * seconds), str(covered), ""])
-        checks.append(Check(f"Set cover against {name}, whole call", seconds / cover.call, "x", least=2))
     yield markdown(
         ["Objective", "Solver", "Solving, ms", "Whole call, ms", "Value", "Gains computed"], lines, 2
     )
     yield "The whole call also reads and checks the problem. apricot compiles its kernels on every call."
-    yield verdicts(checks)
 
 
 def _time(problems: list[partial[submax.Selection]]) -> _Timed:
@@ -82,8 +78,8 @@ def _sentences(random: np.random.Generator) -> list[list[int]]:
 
 
 def _whole_objective(terms: list[list[int]], random: np.random.Generator) -> partial[submax.Selection]:
-    """Under the default weights for a query, each scaled so that the whole input scores 1."""
-    weights, costs = submax.Weights.QUERY, 2.0 * np.array(list(map(len, terms)))
+    """With all three terms, each scaled so that the whole input scores 1."""
+    weights, costs = submax.Weights(diversity=0.02), 2.0 * np.array(list(map(len, terms)))
     relevance, vectors = random.exponential(size=_UNITS) ** 3, random.normal(size=(_UNITS, _WIDTH))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     return partial(

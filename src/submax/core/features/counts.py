@@ -4,6 +4,7 @@ Counting starts before the pieces are known, on the stretches between seams. Tho
 text, and to any piece that starts and ends at one. Only the other pieces are counted by themselves.
 """
 
+import itertools
 from collections.abc import Callable
 from functools import partial
 from itertools import chain, pairwise
@@ -20,6 +21,7 @@ _WORTH_A_THREAD = 12_000
 """Characters. For less, handing over takes as long as counting."""
 _SHARE, _MOST_SHARES = 60_000, 4
 """The count is cut into shares of about this many characters, so that the first core can take one over."""
+_calls = itertools.count()
 
 
 class Counts:
@@ -27,6 +29,7 @@ class Counts:
 
     def __init__(self, count: Counter, text: str, chars: Chars) -> None:
         self._count, self._text, self._chars = count, text, chars
+        self._is_slow = len(text) >= _WORTH_A_THREAD or not next(_calls)  # the first loads the tokenizer
         if is_built_in(count):
             self._seams = sentence_seams(chars)
         else:
@@ -49,7 +52,7 @@ class Counts:
         if not len(starts):
             return list
         count = partial(_count_spans, self._count, self._text)
-        if len(self._text) < _WORTH_A_THREAD or not is_built_in(self._count):
+        if not (is_built_in(self._count) and self._is_slow):
             return partial(count, starts, ends)
         cuts = pairwise(len(starts) * share // shares for share in range(shares + 1))
         jobs = [soon(partial(count, starts[a:b], ends[a:b])) for a, b in cuts if a < b]

@@ -14,15 +14,19 @@ _BETWEEN_QUESTIONS = re.compile(
     rf"(?<=[?؟;])\s+(?:and\s+)?|(?<=[？；])|(?<=[.!])\s+and\s+|,?\s+and\s+(?=(?:also\s+)?(?:{_ASKS})\b)",
     re.IGNORECASE,
 )
-_AND = re.compile(r"\s+and\s+")
 _PAIRED = re.compile(r"\b(?:both|between|same|compare\w*|common)\b", re.IGNORECASE)
 
 
 def parts_of(query: str) -> dict[str, float]:
     """The query and its parts, each with its share. The shares add up to 1."""
     parts, whole = [part for part in _BETWEEN_QUESTIONS.split(query) if part.strip()], _WHOLE_SHARE
-    if len(parts) == 1 and len(query.split()) <= _SHORT and not _PAIRED.search(query):
-        parts, whole = _AND.split(query), 0.5
+    if (
+        len(parts) == 1
+        and len(query.split()) <= _SHORT
+        and query.count(" and ") == 1
+        and not _PAIRED.search(query)
+    ):
+        parts, whole = query.split(" and "), 0.5
     if not 1 < len(set(parts)) == len(parts) <= MOST_PARTS:
         return {query: 1.0}
     return {query: whole} | dict.fromkeys(parts, (1 - whole) / len(parts))
