@@ -1,1 +1,1 @@
-"""The paper's experiments, and submax's quality targets."""
+"""What survives compression, beside the baselines, and the paper's experiments."""

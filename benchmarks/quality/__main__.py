@@ -1,4 +1,4 @@
-"""Measure what survives compression, beside six baselines, and print Markdown tables."""
+"""Measure what survives compression, beside other ways to cut a context, and print Markdown tables."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -21,7 +21,9 @@ def main() -> None:
     add("--ratios", nargs="+", type=float, default=[0.2, 0.3, 0.5], metavar="R", help="default: 0.2 0.3 0.5")
     add("--half", choices=HALVES, default="odd", help="weights are fitted on the even rows (default: odd)")
     add("--rows", type=int, metavar="N", help="a random sample of each task (default: the whole half)")
-    add("--no-sampling", action="store_true", help="run the slow baselines on every row too; takes hours")
+    add(
+        "--slow-rows", type=int, default=100, metavar="N", help="for tables with a slow system (default: 100)"
+    )
     add("--readers", nargs="*", default=_READERS, metavar="MODEL", help=f"default: {' '.join(_READERS)}")
     add("--endpoint", metavar="URL", help="where the readers are served (default: they run here)")
     add("--dtype", default="bfloat16", help="of local readers; float32 suits older CPUs (default: bfloat16)")

@@ -1,7 +1,7 @@
 """Runs each system on each task when a table first asks for it, and only once."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache, partial
@@ -19,8 +19,7 @@ from submax.evaluation.readers.local import LocalReader
 from submax.evaluation.store import Store
 from submax.evaluation.trials import Case, System, Trial, run_trials, uncompressed
 
-ALLOWANCE = {"llmlingua": 25_000, "llmslim": 750_000, "embedding": 750_000}
-"""The most tokens of one task that a slow system is given, unless a reader is to see its output."""
+_SLOW = ("best", "cross-encoder", "hybrid", "embedding", "llmslim", "llmlingua")
 _NEED_A_QUERY = ("bm25", "chunks", "hybrid")
 _ABLATED = {
     "no-coverage": {"coverage": 0},
@@ -33,7 +32,7 @@ class Lab:
     def __init__(self, options: argparse.Namespace, workers: ExitStack) -> None:
         self.options, self._workers, self._store = options, workers, Store(options.cache)
         self._search = Search(hurried=True)
-        for method in ("cases", "trials", "_system", "_worker", "_reader", "_bertscore"):
+        for method in ("cases", "_trials", "_system", "_worker", "_reader", "_bertscore"):
             setattr(self, method, cache(getattr(self, method)))
 
     def systems(self, *names: str) -> list[str]:
@@ -49,13 +48,10 @@ class Lab:
         rows = tasks.rows(task, options.data, options.half) if task in options.tasks else []
         return [Case(row, joiner) for row in rows[: options.rows]]
 
-    def trials(self, task: str, system: str, ratio: float) -> list[Trial]:
-        cases = self._sample(task, system)
-        trials = run_trials(cases, LABELS[system], self._system(system), [ratio]) if cases else []
-        if measure := tasks.TASKS[task].measure:
-            for trial in trials:
-                trial.marks |= measure(trial.case, trial.text)
-        return trials
+    def compare(self, task: str, systems: Sequence[str], ratio: float) -> dict[str, list[Trial]]:
+        """Each system's trials on the same rows, which are a sample if any of the systems is slow."""
+        rows = self.options.slow_rows if any(system in _SLOW for system in systems) else None
+        return {system: self._trials(task, system, ratio, rows) for system in systems}
 
     def replies(self, task: str, systems: list[str], ratios: list[float], reader: str) -> list[Trial]:
         """The trials on a task's first rows, and the uncompressed ones, read and graded."""
@@ -64,7 +60,7 @@ class Lab:
             replace(trial, marks={})
             for system in systems
             for ratio in ratios
-            for trial in self.trials(task, system, ratio)[: len(cases)]
+            for trial in self._trials(task, system, ratio, len(cases))
         ]
         ask(trials, self._reader(reader), self._store, tasks.TASKS[task].prompt)
         grade(trials, tasks.TASKS[task].answer)
@@ -72,19 +68,13 @@ class Lab:
             self._bertscore()(trials)
         return trials
 
-    def _sample(self, task: str, system: str) -> list[Case]:
-        cases = self.cases(task)
-        if system in _NEED_A_QUERY:
-            cases = [case for case in cases if case.row.query]
-        if system not in ALLOWANCE or self.options.no_sampling:
-            return cases
-        sample = cases[: self.options.reader_rows if task in self.options.read else 0]
-        room = ALLOWANCE[system] - sum(case.tokens for case in sample)
-        for case in cases[len(sample) :]:
-            if case.tokens <= room:
-                sample.append(case)
-                room -= case.tokens
-        return sample
+    def _trials(self, task: str, system: str, ratio: float, rows: int | None) -> list[Trial]:
+        cases = [case for case in self.cases(task)[:rows] if case.row.query or system not in _NEED_A_QUERY]
+        trials = run_trials(cases, LABELS[system], self._system(system), [ratio]) if cases else []
+        if measure := tasks.TASKS[task].measure:
+            for trial in trials:
+                trial.marks |= measure(trial.case, trial.text)
+        return trials
 
     def _system(self, name: str) -> System:
         if name == "start":

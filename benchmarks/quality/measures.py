@@ -12,12 +12,6 @@ _TELLING_LINE = 8
 """A line of this many words belongs to one example only."""
 
 
-def values(case: Case, output: str) -> Marks:
-    """Every value in a needle row's answer survives. Unlike `evidence`, this is fair to deleting words."""
-    kept = phrase(output)
-    return {"values": all(phrase(value) in kept for value in case.row.answers[0].split(", "))}
-
-
 def vocabulary(case: Case, output: str) -> Marks:
     """The share of distinct pairs of Chinese characters that survive."""
     pairs = set(pairwise(words(case.text)))

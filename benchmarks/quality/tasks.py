@@ -18,6 +18,8 @@ from submax.evaluation.retention import Marks
 from submax.evaluation.rows import Row, as_row, shuffled
 from submax.evaluation.trials import Case
 
+DOCUMENTS = ("contracts", "trials", "papers", "help_pages", "reports")
+"""The sets of working documents."""
 HALVES = {"even": (0,), "odd": (1,), "all": (0, 1)}
 
 Loader = Callable[[Path | None, tuple[int, ...]], list[Row]]
@@ -118,10 +120,6 @@ TASKS = {
         "{context}\n\nQuestion: {query}\nLet's think step by step\n",
         re.compile(r"-?\d[\d,]*(?:\.\d+)?"),
     ),
-    "needles": Task(
-        "Needles",
-        _generated(lambda data, seed: needle_rows(haystack=novel(data), seed=seed)),
-        measures.values,
-    ),
+    "needles": Task("Needles", _generated(lambda data, seed: needle_rows(haystack=novel(data), seed=seed))),
     "facts": Task("Repeated facts", _generated(lambda _, seed: fact_rows(seed=seed))),
 }

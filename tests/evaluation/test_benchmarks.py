@@ -1,5 +1,6 @@
 """The benchmarks' generated tasks and plain baselines, and that their commands run with no data folder."""
 
+import json
 import re
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from submax import Compressor
+from submax import Compressor, Document
 from submax.evaluation.rows import as_row
 from submax.evaluation.trials import Case
 
@@ -61,6 +62,66 @@ def test_bm25_keeps_the_matching_sentence_under_its_title(module):
         topk.top_k(case({"documents": documents}).row.documents, "What burns?", 7, topk.bm25)
         == "Mill\nIt burned."
     )
+
+
+def test_chunks_are_whole_sentences_of_about_the_size(module):
+    topk, seen = module("systems.topk"), []
+    text = " ".join(f"Shed {n} holds\nthe tools of farm {n}." for n in range(100))
+
+    def last_first(texts, query):
+        seen.extend(texts)
+        return range(len(texts))
+
+    output = topk.top_k([Document(text)], "tools", 300, last_first, size=128)
+    assert " ".join(seen) == text
+    assert all(chunk.startswith("Shed") and abs(Compressor().count(chunk) - 128) < 20 for chunk in seen[:-1])
+    assert text.endswith(output)
+    assert 300 - 128 < Compressor().count(output) <= 300
+
+
+def test_questions_are_paired_on_one_text_and_other_evidence(module):
+    cases = [
+        case({"id": at, "context": context, "evidence": evidence})
+        for at, (context, evidence) in enumerate(
+            [("A. B.", "A."), ("C.", "C."), ("A. B.", "A."), ("A. B.", "B.")]
+        )
+    ]
+    assert [(a.row.id, b.row.id) for a, b in module("quality.queries").pairs(cases)] == [("0", "3")]
+
+
+def test_the_sections_on_working_documents(module, tmp_path, monkeypatch, capsys):
+    sets = {
+        "contracts": {
+            "Who pays the freight?": "The buyer pays the freight.",
+            "Which law governs?": "Irish law governs.",
+        },
+        "trials": {
+            "Did aspirin ease pain?": "Aspirin eased pain.",
+            "How many patients left?": "Nine patients left.",
+        },
+    }
+    padding = " ".join(f"Shed {n} holds some tools." for n in range(200))
+    for name, facts in sets.items():
+        questions = [{"query": query, "evidence": fact} for query, fact in facts.items()]
+        record = {"context": "\n\n".join([padding, *facts.values()]), "questions": questions}
+        (tmp_path / f"{name}.jsonl").write_text(json.dumps(record))
+    sections = ["documents", "default_size", "warning", "two_questions"]
+    flags = ["--sections", *sections, "--systems", "fast", "chunks", "start"]
+    folders = ["--data", tmp_path, "--out", tmp_path, "--cache", tmp_path / "cache"]
+    monkeypatch.setattr(sys, "argv", ["quality", *flags, *map(str, folders)])
+    module("quality.__main__").main()
+    means = [
+        line.replace("|", " ").split()[1:]
+        for line in capsys.readouterr().out.splitlines()
+        if "| Mean" in line
+    ]
+    compared, with_the_start, default_size, warning, two_questions = ([*map(float, line)] for line in means)
+    assert (compared, with_the_start, two_questions) == ([100, 100], [100, 100, 0], [100, 100, 100])
+    assert default_size[0] < 30
+    assert default_size[1:] == [100, 100]
+    assert warning[:2] == [0, 100]
+    assert json.loads((tmp_path / "quality-documents.json").read_text())["Mean"]["submax fast"]["mean"] == 100
+    assert (tmp_path / "quality.png").exists()
 
 
 def test_a_part_of_a_worked_example_fails_its_measure(module):
