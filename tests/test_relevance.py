@@ -309,3 +309,23 @@ def test_weights_for_other_signals_are_refused(monkeypatch):
     monkeypatch.setitem(networks.INPUTS, "central", networks.INPUTS["direct"])
     with pytest.raises(submax.ModelError, match="other signals"):
         networks.network.__wrapped__("central")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "Summarise this",
+        "Please summarize this handbook in three sentences.",
+        "What is this text about?",
+        "What are the main points of the article?",
+        "请总结一下这篇文章。",
+    ],
+)
+def test_a_summary_with_no_topic_is_as_no_query(handbook, query):
+    assert submax.compress(handbook, query) == submax.compress(handbook)
+
+
+def test_a_summary_of_a_topic_keeps_it_and_fills_the_default_size(handbook, filler):
+    result = submax.compress([handbook, " ".join(filler(400))], "Summarise the wildlife")
+    assert "puffins" in result.text
+    assert result.tokens > 0.9 * result.budget

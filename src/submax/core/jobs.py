@@ -7,6 +7,7 @@ from submax.core.config import Config
 from submax.core.features.costs import Costs
 from submax.core.jit import Chars
 from submax.core.relevance.score import Scorer
+from submax.core.relevance.summaries import has_topic
 from submax.core.text.source import Source
 from submax.core.units.pieces import Layout
 from submax.options import Kind, Rule
@@ -27,14 +28,19 @@ class Request(NamedTuple):
     keep: list[Rule]
 
 
+class Counted(NamedTuple):
+    tokens: int  # of the whole source
+    costs: Costs
+
+
 class Analysis(NamedTuple):
     """All that is known of a context before a query is. It serves any number of them."""
 
     chars: Chars
     layout: Layout
     scorer: Scorer
-    counted: Callable[[], tuple[int, Costs]]  # waits for the source's tokens, and what each piece costs
+    counted: Callable[[], Counted]  # waits for the second core
 
     def queries(self, request: Request) -> list[str]:
-        """The caller's, or else the question that the text itself ends with."""
-        return request.queries or ([self.layout.query] if self.layout.query else [])
+        """The caller's, or else the question that the text itself ends with, if they name any topic."""
+        return [query for query in request.queries or [self.layout.query] if query and has_topic(query)]

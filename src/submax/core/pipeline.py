@@ -4,15 +4,14 @@ import numpy as np
 
 from submax.core import results
 from submax.core.config import Config
-from submax.core.drafting import drafter_for
-from submax.core.features.costs import Costs, costs_of
+from submax.core.features.costs import costs_of
 from submax.core.features.counts import Counts
 from submax.core.features.extract import extract
 from submax.core.features.vectors import context_vectors
 from submax.core.fitting.blocks import Block, with_blocks
 from submax.core.fitting.fit import best_is_oversized_record, fit, insist_on_record, with_loose_record
 from submax.core.jit import compile_ahead
-from submax.core.jobs import Analysis, Job, Request
+from submax.core.jobs import Analysis, Counted, Job, Request
 from submax.core.models.protocols import encode
 from submax.core.relevance.direct import match_query
 from submax.core.relevance.links import follow_links
@@ -24,6 +23,7 @@ from submax.core.rendering.runs import find_runs
 from submax.core.selection.exact_lazy import exact_lazy
 from submax.core.selection.packing import pack
 from submax.core.selection.weighing import build_task
+from submax.core.tasks import drafter_for
 from submax.core.text.alphabet import code_points
 from submax.core.text.background import once
 from submax.core.units.keep import required_pieces
@@ -38,7 +38,7 @@ def compress(job: Job, request: Request, analysis: Analysis | None = None) -> Re
     """Run every stage, but for those that an earlier `analysis` of the same job has done."""
     # Text. What fits as it is needs no further stage, and no model.
     if may_fit(len(job.source.text), request.ratio, request.budget):
-        tokens = analysis.counted()[0] if analysis else job.config.count([job.source.text])[0]
+        tokens = analysis.counted().tokens if analysis else job.config.count([job.source.text])[0]
         if tokens <= (budget := resolve_budget(tokens, request.ratio, request.budget)):
             return results.unchanged(job, request, tokens, budget)
 
@@ -46,7 +46,7 @@ def compress(job: Job, request: Request, analysis: Analysis | None = None) -> Re
     analysis = analysis or analyse(job, for_queries=bool(request.queries))
     queries = analysis.queries(request)
     relevance = score(analysis.scorer, queries)
-    tokens = analysis.counted()[0]
+    tokens = analysis.counted().tokens
     if tokens <= (budget := resolve_budget(tokens, request.ratio, request.budget)):
         return results.unchanged(job, request, tokens, budget)
     if not len(analysis.layout.pieces):
@@ -54,7 +54,7 @@ def compress(job: Job, request: Request, analysis: Analysis | None = None) -> Re
 
     # Selection's task: the objective, what must be kept, and what the query asks to see whole.
     required, warnings = required_pieces(job.source, analysis.layout.pieces, request.keep)
-    warnings += results.doubts(job, queries, relevance)
+    warnings += results.query_warnings(job, queries, relevance)
     drafter = drafter_for(job, analysis, request, relevance, required)
     if best_is_oversized_record(drafter, budget):
         loose = analyse(job, loose_record=drafter.task.best)
@@ -66,8 +66,8 @@ def compress(job: Job, request: Request, analysis: Analysis | None = None) -> Re
 
     # Selection and rendering, until a recount fits.
     draft = fit(drafter, budget, job.config.solver, tokens)
-    warnings += results.shortfalls(drafter, draft, pins, blocks)
-    outcome = results.Outcome(tokens, budget, queries, relevance.bearing, warnings)
+    warnings += results.budget_warnings(drafter, draft, pins, blocks)
+    outcome = results.Outcome(tokens, budget, request.queries or queries, relevance.bearing, warnings)
     return results.compressed(drafter, draft, outcome)
 
 
@@ -90,9 +90,9 @@ def analyse(job: Job, *, for_queries: bool = True, loose_record: int | None = No
         vectors = WordVectors(model, context_vectors(layout.chars, features, model))
     scorer = Scorer(features, shapes, vectors, _sentence_models(config, text, pieces))
 
-    def counted() -> tuple[int, Costs]:
+    def counted() -> Counted:
         total, tokens = tokens_soon()
-        return total, costs_of(pieces, layout.ties, tokens, config.marker_tokens)
+        return Counted(total, costs_of(pieces, layout.ties, tokens, config.marker_tokens))
 
     return Analysis(chars, layout, scorer, once(counted))
 
@@ -104,7 +104,7 @@ def least_tokens(job: Job, analysis: Analysis, keep: list[Rule]) -> int:
         return 0
     relevance = Relevance(np.zeros(len(required)), matched=False, bearing=1)
     drafter = drafter_for(job, analysis, Request([], None, None, keep), relevance, required)
-    return min(drafter.least().tokens, analysis.counted()[0])
+    return min(drafter.least().tokens, analysis.counted().tokens)
 
 
 def _sentence_models(config: Config, text: str, pieces: Pieces) -> SentenceModels | None:

@@ -69,7 +69,7 @@ def blank(job: Job, tokens: int, budget: int) -> Result:
     return Result("", 0, tokens, budget, documents=(), warnings=warnings, inputs=(), _explain=list)
 
 
-def doubts(job: Job, queries: list[str], relevance: Relevance) -> list[str]:
+def query_warnings(job: Job, queries: list[str], relevance: Relevance) -> list[str]:
     """A warning, if the context may not hold what the queries ask for. An encoder needs no shared words."""
     if not queries or job.config.encoder is not None:
         return []
@@ -82,7 +82,7 @@ def doubts(job: Job, queries: list[str], relevance: Relevance) -> list[str]:
     return ["nothing in the context seems to bear on the query"] if relevance.bearing < LEAST_BEARING else []
 
 
-def shortfalls(drafter: Drafter, draft: Draft, pins: Ints, blocks: list[Block]) -> list[str]:
+def budget_warnings(drafter: Drafter, draft: Draft, pins: Ints, blocks: list[Block]) -> list[str]:
     """A warning for each thing that should have been kept whole, and was not."""
     shown, warnings = draft.packing.shown, []
     if draft.cut >= 0:

@@ -7,14 +7,15 @@ from submax.core.fitting.drafts import Drafter
 from submax.core.jit import Bools, Doubles, FloatRows, Floats, Ints
 from submax.core.jobs import Analysis, Job, Request
 from submax.core.relevance.score import LEAST_BEARING, Relevance, Scorer
+from submax.core.relevance.summaries import asks_for_summary
 from submax.core.selection.weighing import Utility, build_task
 from submax.core.units.pieces import Pin
 from submax.options import Weights
 
 _STOPPING_PRICE = 0.55
 """With a query and no size, a unit must be worth this share of the mean relevance of its tokens."""
-_SHORT_CONTEXT = 3000
-"""Tokens. There is little to save on less, so it is priced as if it were part of a context this long."""
+_SHORT_CONTEXT = 4000
+"""Tokens. There is little to save on less, so its price falls with the square of its length."""
 
 
 def drafter_for(
@@ -23,7 +24,7 @@ def drafter_for(
     layout, (tokens, costs), asked = analysis.layout, analysis.counted(), analysis.queries(request)
     weights = job.config.weights or (Weights.QUERY if asked else Weights.NO_QUERY)
     price, n = weights.token_price, len(layout.pieces)
-    if asked and request.ratio is None and request.budget is None:
+    if asked and request.ratio is None and request.budget is None and not any(map(asks_for_summary, asked)):
         price = max(price, weights.relevance * _stopping_price(tokens, relevance.bearing))
     utility = Utility(
         (float(weights.coverage), float(weights.diversity), float(weights.relevance), float(price)),
@@ -42,7 +43,7 @@ def drafter_for(
 def _stopping_price(tokens: int, bearing: float) -> float:
     """Tokens are up to ten times as dear in a context that seems not to bear on the query."""
     doubt = min(max(LEAST_BEARING / max(bearing, 1e-9), 1), 10)
-    return _STOPPING_PRICE * min(tokens / _SHORT_CONTEXT, 1) * doubt
+    return _STOPPING_PRICE * min(tokens / _SHORT_CONTEXT, 1) ** 2 * doubt
 
 
 def _directions(scorer: Scorer) -> FloatRows:

@@ -1,0 +1,34 @@
+"""Queries that ask for a summary. They need breadth, and one that names no topic is as good as no query."""
+
+import re
+
+_SUMMARY = re.compile(
+    r"""
+      \b(?: summar(?:y|i[sz]e) | sum\ up | overview | gist | tl;?dr | recap | zusammenfassung | résume[rz]?
+          | (?:main|key)\ (?:point|idea|takeaway|finding)s?
+          | what(?:\ is|'s)(?=\ (?:it|this)(?:\ \w+)?\ about\b) )\b
+    | 总结 | 概括 | 摘要 | 要約
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_NO_TOPIC = re.compile(
+    r"""
+      \b(?: (?:this|these|following|above|attached|whole|entire)(?:\ \w+)?
+          | (?:text|document|article|paper|report|file|page|meeting|conversation|content)s?
+          | (?:context|sentence|paragraph|word|bullet|point|line)s? | \d+ | one | two | three | five | few
+          | brief(?:ly)? | short | concise | quick | please | give | write | provide | list | can | could | you
+          | me | a | an | the | of | in | for | it | what | is | are | about | and | below | all )\b
+    | [请一下这篇份个本文章档内容的] | この文章を | して(?:ください)? | \W
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_LONGEST = 200
+
+
+def asks_for_summary(query: str) -> bool:
+    return bool(_SUMMARY.search(query, 0, _LONGEST))
+
+
+def has_topic(query: str) -> bool:
+    """False for "Summarise this contract", and true for "Summarise the warranty"."""
+    return not asks_for_summary(query) or bool(_NO_TOPIC.sub("", _SUMMARY.sub("", query)))
