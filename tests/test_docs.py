@@ -1,9 +1,12 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
+
+from submax.cli import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -19,7 +22,21 @@ def test_examples_run(page, monkeypatch):
 
 
 @each_page
-def test_links_lead_to_files(page):
+def test_links_lead_to_files_and_headings(page):
     prose = re.sub(r"```.*?```|`.*?`", "", page.read_text("utf-8"), flags=re.S)
-    targets = re.findall(r"\]\((?!http)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", prose):
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8").lower(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
+
+
+def test_the_readme_shows_what_its_first_command_prints(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    readme = PAGES[0].read_text("utf-8")
+    assert main(shlex.split(re.search(r"\.venv/bin/submax (.*)", readme)[1])) == 0
+    assert f"```text\n{capsys.readouterr().out}\n```" in readme

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def add_size_flags(parser: argparse.ArgumentParser) -> None:
     size = parser.add_mutually_exclusive_group()
     size.add_argument(
-        "--ratio", type=float, help="the share of tokens to keep (default: 0.3, but at least 256 tokens)"
+        "--ratio", type=float, help="the share of tokens to keep (default: at most 0.3, or 256 tokens)"
     )
     size.add_argument("--budget", type=int, metavar="TOKENS", help="the most tokens that the output may have")
 
@@ -58,7 +58,7 @@ def add_compressor_flags(parser: argparse.ArgumentParser) -> None:
         "--encoder", metavar="NAME", help="a sentence-transformers model or folder that encodes every unit"
     )
     parser.add_argument(
-        "--reranker", metavar="NAME", help="a cross-encoder model or folder that re-scores the shortlist"
+        "--reranker", metavar="NAME", help="a cross-encoder model or folder that reads the likeliest passages"
     )
     parser.add_argument(
         "--weights",
