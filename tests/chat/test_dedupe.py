@@ -47,6 +47,18 @@ def test_plain_lines_are_named_by_a_quote():
     )
 
 
+@pytest.mark.parametrize("numbered", [True, False])
+def test_a_reference_tells_apart_the_calls_of_one_turn(numbered):
+    def use(folder, n):
+        text = module(n) if numbered else re.sub(r"\d+\t", "", f"import os\n{module(n)}")
+        return "read", {"path": f"src/{folder}/index.py"}, text
+
+    ask, first, one, second, two, *again = completions(QUESTION, use("tax", 1), use("fee", 2), use("tax", 1))
+    both = first | {"tool_calls": first["tool_calls"] + second["tool_calls"]}
+    reference = result_of(compress_chat([ask, both, one, two, *again], dedupe=True).messages[-1])
+    assert re.fullmatch(r"\[.* same as in the last turn.* read src/tax/index.py.*\]", reference)
+
+
 def test_a_file_that_the_model_wrote_is_not_shown_to_it_again():
     write = ("write", {"path": "src/m1.py", "content": re.sub(r"\d+\t", "", FILE)}, "Done.")
     assert results(write, READ)[1].startswith("[Lines 1-60 same as in the last turn: ")

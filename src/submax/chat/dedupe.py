@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import count
@@ -14,7 +15,7 @@ LEAST_CHARACTERS, _LEAST_SAVING = 100, 16
 """A run with fewer characters, or one that saves fewer tokens, is not worth sending the model elsewhere."""
 _CANDIDATES = 8
 """Of the texts that have a line, this many of the latest are tried."""
-_QUOTE_CHARACTERS = 24
+_QUOTE_CHARACTERS, _VALUE_CHARACTERS = 24, 100
 _COUNTABLE_LINES = 20
 """A reference to a longer run also quotes its last line."""
 _NUMBER = re.compile(r" *+([0-9]{1,9}+)(?:[\t→]|:(?!\d))")
@@ -61,6 +62,8 @@ class ShownLines:
         """Where a line first stands in the latest text that has it. That is where a reader would look."""
         self._earlier: list[int | None] = []
         """For each place, that of the same line in an earlier text."""
+        self._calls: defaultdict[int, dict[str, ToolCall]] = defaultdict(dict)
+        """The calls of each turn, by their signatures."""
 
     def add(self, entry: Entry, shown: str) -> None:
         self._waiting.append((entry, shown))
@@ -73,6 +76,8 @@ class ShownLines:
 
     def _catch_up(self) -> None:
         for entry, shown in self._waiting:
+            if entry.call:
+                self._calls[entry.turn][entry.call.signature] = entry.call
             for text in bulky_texts(entry, shown):
                 self._texts.append(lines := _Lines(entry, text))
                 self._starts.append(len(self._earlier))
@@ -86,7 +91,7 @@ class ShownLines:
             run = self._longest_run(lines, at)
             text = "\n".join(lines.written[at : at + run.length])
             if len(text) >= LEAST_CHARACTERS:
-                reference = _reference(lines, at, run)
+                reference = _reference(lines, at, run, self._calls[run.source.entry.turn].values())
                 if self._counted(text).tokens - self._counted(reference).tokens >= _LEAST_SAVING:
                     yield reference
                     at += run.length
@@ -123,29 +128,44 @@ def _run(lines: _Lines, at: int, source: _Lines, start: int) -> _Run:
     return _Run(source, start, length)
 
 
-def _reference(lines: _Lines, at: int, run: _Run) -> str:
-    """The run is named by its line numbers or, if it has none, by a quote."""
+def _reference(lines: _Lines, at: int, run: _Run, calls: Iterable[ToolCall]) -> str:
+    """The run is named by its line numbers or else by a quote. `calls` are all those of its turn."""
     source, start, length = run
     numbering, back = lines.numbering(at, length), lines.entry.turn - source.entry.turn
     subject = f"Lines {numbering}" if numbering else f"{length} lines" if length > 1 else "1 line"
     when = {0: "in this turn", 1: "in the last turn"}.get(back, f"{back} turns ago")
-    if (there := source.numbering(start, length)) and source.entry.call:
+    call = source.entry.call
+    others = [other for other in calls if call and other.signature != call.signature]
+    if (there := source.numbering(start, length)) and call:
         renumbered = "" if there == numbering else f" lines {there}"
-        return f"[{subject} same as{renumbered} {when}: {_in_brief(source.entry.call)}]"
+        return f"[{subject} same as{renumbered} {when}: {_name(call, others)}]"
     first, last = (_clipped(source.written[line].strip()) for line in (start, start + length - 1))
-    return f"[{subject} same as {when}: {first}{f' → {last}' if length > _COUNTABLE_LINES else ''}]"
+    where = f"{when}, in {_name(call, others)}" if call and others else when
+    return f"[{subject} same as {where}: {first}{f' → {last}' if length > _COUNTABLE_LINES else ''}]"
+
+
+def _name(call: ToolCall, others: list[ToolCall]) -> str:
+    """In brief, unless another call then reads the same, as for two files that are both `index.ts`."""
+    brief = _in_brief(call)
+    if all(_in_brief(other) != brief for other in others):
+        return brief
+    return " ".join([call.short_name, *(_clipped(word, _VALUE_CHARACTERS) for word in _words(call))])
+
+
+def _words(call: ToolCall) -> list[str]:
+    return [" ".join(value[: _VALUE_CHARACTERS * 2].split()) for value in values(call.arguments)]
 
 
 def _in_brief(call: ToolCall) -> str:
     """The tool, and the name of the file that it was given or else its first argument."""
-    words = [" ".join(value[:200].split()) for value in values(call.arguments)]
+    words = _words(call)
     path = next((word for word in words if "/" in word and " " not in word), "")
     return (
         f"{call.short_name} {_clipped(path.rstrip('/').rpartition('/')[2] or next(iter(words), ''))}".strip()
     )
 
 
-def _clipped(text: str) -> str:
+def _clipped(text: str, most: int = _QUOTE_CHARACTERS) -> str:
     """Both ends, as lines that start alike, such as paths, differ at their ends."""
-    half = _QUOTE_CHARACTERS // 2
-    return text if len(text) <= _QUOTE_CHARACTERS else f"{text[:half]}…{text[-half:]}"
+    half = most // 2
+    return text if len(text) <= most else f"{text[:half]}…{text[-half:]}"
