@@ -43,6 +43,13 @@ def test_the_command_reads_a_file_for_a_question(folder):
     assert count(text) <= 60
 
 
+def test_the_model_is_told_when_a_file_has_nothing_on_its_question(folder):
+    server = mcp_server(submax.Compressor(), [folder])
+    _, _, text = use(server, "submax_read", path="harbour.txt", query="quasar redshift", budget=60)
+    assert text.endswith("\n[the query shares no word with the context]")
+    assert count(text) <= 60
+
+
 @pytest.mark.parametrize(
     "path",
     [

@@ -35,10 +35,7 @@ def mcp_server(compressor: submax.Compressor, folders: Sequence[Path]) -> MCPSer
         budget: Annotated[int, Field(description="The most tokens to return.", gt=0)] = DEFAULT_BUDGET,
     ) -> str:
         try:
-            document = submax.read(_inside(roots, path))
-            remarks = "".join(f"\n[{warning}]" for warning in document.warnings)
-            room = max(budget - compressor.count(remarks), 1)
-            return compressor.compress(document.text, query, budget=room).text + remarks
+            return _excerpt(compressor, _inside(roots, path), query, budget)
         except submax.SubmaxError as error:
             raise ToolError(str(error)) from error
 
@@ -53,6 +50,15 @@ def mcp_server(compressor: submax.Compressor, folders: Sequence[Path]) -> MCPSer
         )
         server.add_tool(submax_read, description=description, annotations=_READ_ONLY, structured_output=False)
     return server
+
+
+def _excerpt(compressor: submax.Compressor, file: Path, query: str, budget: int) -> str:
+    """The model is the only reader of the warnings, so they follow the text, inside the budget."""
+    prepared = compressor.prepare(file)
+    result = prepared.compress(query, budget=budget)
+    if remarks := "".join(f"\n[{warning}]" for warning in result.warnings):
+        result = prepared.compress(query, budget=max(budget - compressor.count(remarks), 1))
+    return result.text + remarks
 
 
 def _inside(roots: list[Path], path: str) -> Path:
