@@ -155,6 +155,13 @@ def test_an_id_gives_back_a_result_or_an_argument(shape):
     assert expanded(messages, shape, id="12").startswith("Nothing in this chat has the id")
 
 
+def test_the_way_back_may_be_answered_with_data_as_mcp_clients_do():
+    uses = [("fetch", {}, prose(300))]
+    cut = id_in(fit(gemini(QUESTION, *uses)).messages[2])
+    contents = gemini(QUESTION, *uses, ("submax_expand", {"id": cut}, {"content": [{"text": "Unfilled."}]}))
+    assert result_of(submax.compress_messages(contents)[-1]) == prose(300)
+
+
 def test_a_query_gives_back_the_part_that_bears_on_it():
     messages = responses("Which nurse sold crates?", ("fetch", {}, prose(600)))
     shown = result_of(fit(messages, budget=100).messages[2])

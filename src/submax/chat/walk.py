@@ -12,7 +12,7 @@ from submax.chat.entries import Entry, Role, Text
 from submax.chat.expand import QUERY_TOKENS, Originals, asked, is_expand
 from submax.chat.history import History
 from submax.chat.nodes import Node
-from submax.chat.parts import Called, FixedText, ModelText, Part, Returned, Slot, Unknown, UserText
+from submax.chat.parts import Called, FixedText, ModelText, Part, Returned, Slot, Unknown, UserText, json_text
 from submax.chat.passages import cuttable_texts
 from submax.chat.policy import Policy
 from submax.chat.prompt import Prompt
@@ -158,6 +158,8 @@ class Walk:
             text = f"Nothing in this chat has the id {identifier:.40}."
         elif query:
             text = self._or_else(partial(self._part_for, text, query), text)
+        if slots and slots[0].is_data:  # the tool answered with data, which must stay data
+            text = json_text({"output": text})
         self._originals.add([text])
         for slot in slots:
             original, alone = self._count(slot.text), self._count(text if slot is slots[0] else slot.text)
