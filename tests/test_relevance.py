@@ -61,6 +61,12 @@ def test_a_chain_of_ids_is_followed_to_its_end(handbook, mode):
     assert [link for link in links if link not in text] == []
 
 
+def test_a_chain_is_followed_through_lines_that_look_like_titles(filler):
+    links = ["Batch 55821", "Batch 55821 in PX7731", "PX7731 in CR2094", "CR2094 in BY6610"]
+    text = "\n\n".join(f"{link}\n{' '.join(filler(30, 30 * k))}" for k, link in enumerate(links))
+    assert "CR2094 in BY6610" in compress(text, "Where is 55821?", budget=120).text
+
+
 def test_word_vectors_find_a_synonym(handbook):
     assert "The doctor comes over" in compress(handbook, "physician", budget=45, mode="balanced").text
 
@@ -329,3 +335,15 @@ def test_a_summary_of_a_topic_keeps_it_and_fills_the_default_size(handbook, fill
     result = submax.compress([handbook, " ".join(filler(400))], "Summarise the wildlife")
     assert "puffins" in result.text
     assert result.tokens > 0.9 * result.budget
+
+
+def test_a_rare_id_shows_that_a_wordy_query_bears_on_the_text(filler):
+    links = [
+        "Order 55821 went out as PX7731.",
+        "PX7731 was loaded into CR2094.",
+        "CR2094 now sits in BY6610.",
+    ]
+    text = " ".join(sentence for k, link in enumerate(links) for sentence in (*filler(150, 150 * k), link))
+    result = submax.compress(text, "Kindly trace every subsequent movement concerning 55821")
+    assert [link for link in links if link not in result.text] == []
+    assert not result.warnings

@@ -15,7 +15,7 @@ from benchmarks.fit.training import Recipe, train
 WEIGHTS = Path(__file__).parents[2] / "src/submax/core/relevance/networks.json"
 RECIPES = {
     "direct": Recipe(hidden=14, decay=1, steps=600),
-    "linked": Recipe(hidden=20, decay=0.7, steps=1000, fits=2),
+    "linked": Recipe(hidden=20, decay=0.8, fits=2),
     "bearing": Recipe(hidden=8, decay=0.05),
     "opinion": Recipe(hidden=8, decay=0.2, steps=600),
     "central": Recipe(hidden=6, decay=1, steps=300),

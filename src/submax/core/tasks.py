@@ -41,8 +41,8 @@ def drafter_for(
 
 
 def _stopping_price(tokens: int, bearing: float) -> float:
-    """Tokens are up to ten times as dear in a context that seems not to bear on the query."""
-    doubt = min(max(LEAST_BEARING / max(bearing, 1e-9), 1), 10)
+    """Tokens are up to four times as dear in a context that seems not to bear on the query."""
+    doubt = 1 + 3 * max(1 - bearing / LEAST_BEARING, 0) ** 2
     return _STOPPING_PRICE * min(tokens / _SHORT_CONTEXT, 1) ** 2 * doubt
 
 

@@ -1,14 +1,14 @@
 """A light stemmer: enough to match "directed" with "directs", in any language's text."""
 
 from submax.core.jit import Chars, step
-from submax.core.text.alphabet import DIGIT, MUTE, UNSPACED
+from submax.core.text.alphabet import DIGIT, MUTE, UNSPACED, folded
 from submax.core.text.hashing import Hash, hash_word
 from submax.core.text.reader import has, seek, skip
 
 _ALEF, _LAM, _WAW = 0x627, 0x644, 0x648
 _FOREIGN_STEM = 6
 """Outside the Latin script, a word's first letters stand for it."""
-_ROOT = 4
+_SHORTEST_ROOT, _LONGEST_ROOT = 4, 7
 _COLON, _D, _E, _G, _I, _N, _S, _U, _Y = map(ord, ":deginsuy")
 
 
@@ -59,9 +59,23 @@ def stem(text: Chars, start: int, end: int) -> Hash:
 
 @step
 def root(text: Chars, start: int, end: int) -> int:
-    """A small hash of a word's first letters, which "director" shares with "directed"."""
+    """The first letters of a word's stem, one to a byte from the lowest up, under a byte for their number."""
     if end - start > 5 and text[start + 2] == _COLON:
         end = start + 5  # a time's hour and minute
-    elif not has(text, start, UNSPACED) and seek(text, start, end, DIGIT) == end:
-        end = _after_letters(text, start, end, _ROOT)
-    return int(hash_word(text, start, end) >> Hash(33))
+    if has(text, start, UNSPACED) or seek(text, start, end, DIGIT) < end:
+        return int(
+            hash_word(text, start, end) >> Hash(8)
+        )  # with no number of letters, so it is matched whole
+    letters = count = 0
+    for at in range(start, _english_end(text, start, end) if text[start] < 0x250 else end):
+        if count < _LONGEST_ROOT and not has(text, at, MUTE):
+            letters, count = letters | (folded(text[at]) & 0xFF) << 8 * count, count + 1
+    return count << 56 | letters
+
+
+@step
+def same_root(a: int, b: int) -> bool:
+    """Whether two roots agree but for the shorter's last letter, as "analyse" and "analyze" do."""
+    shorter = min(a >> 56, b >> 56)
+    needed = max(shorter - 1, _SHORTEST_ROOT) if shorter else _LONGEST_ROOT
+    return (a ^ b) & ((1 << 8 * needed) - 1) == 0

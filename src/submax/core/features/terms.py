@@ -6,7 +6,7 @@ import numpy as np
 
 from submax.core.features.stems import root, stem
 from submax.core.features.words import Words
-from submax.core.jit import Chars, Floats, Ints, builder, step
+from submax.core.jit import Chars, Floats, Ints, Masks, builder, step
 from submax.core.ragged import Ragged, empty_ragged, row
 from submax.core.text.alphabet import DIGIT, UNSPACED, UPPER
 from submax.core.text.hashing import HashTable, empty_table, number
@@ -23,7 +23,7 @@ class Terms(NamedTuple):
     of_word: Ints  # a word's term, or -1
     word_traits: Ints
     first_word: Ints  # by term
-    roots: Ints  # by term: a hash of its first letters, which related words share
+    roots: Masks  # by term: its first letters, which related words share
     traits: Ints  # by term
     bags: Ragged  # by piece: its distinct terms
     counts: Ints  # by term: how many pieces have it
@@ -38,7 +38,7 @@ def read_terms(text: Chars, words: Words) -> Terms:
         of_word=np.empty(distinct, np.int32),
         word_traits=np.empty(distinct, np.int32),
         first_word=np.empty(distinct, np.int32),
-        roots=np.empty(distinct, np.int32),
+        roots=np.empty(distinct, np.int64),
         traits=np.zeros(distinct, np.int32),
         bags=empty_ragged(len(words.tokens.offsets) - 1, words.tokens.offsets[-1]),
         counts=np.zeros(distinct, np.int32),

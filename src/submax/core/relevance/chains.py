@@ -17,6 +17,11 @@ ASKED_ID = 0.3
 _FAINTEST = 1e-3
 
 
+@step
+def is_rare_id(terms: Terms, term: int) -> bool:
+    return bool((terms.traits[term] & CODE != 0) & (terms.counts[term] <= MOST_HOLDERS))
+
+
 @builder
 def follow_chains(terms: Terms, units: Bools, exact: Masks, chances: Doubles) -> None:
     """Raise each unit's chance to what the strongest chain brings it. `exact` marks the query's terms."""
@@ -28,8 +33,11 @@ def follow_chains(terms: Terms, units: Bools, exact: Masks, chances: Doubles) ->
     for piece in range(len(chances)):
         flow[piece] = chances[piece] * (chances[piece] >= SEED * best)
     _spread(terms, holders, _FAINTEST * best, flow, queue, _seed(terms, exact, holders, flow, queue))
+    waiting = 0.0  # what reaches a label goes to the first unit below it, which brings the label along
     for piece in range(len(chances)):
-        chances[piece] = max(chances[piece], flow[piece] * units[piece])
+        waiting = max(waiting, flow[piece])
+        if units[piece]:
+            chances[piece], waiting = max(chances[piece], waiting), 0.0
 
 
 @step
@@ -38,7 +46,7 @@ def _seed(terms: Terms, exact: Masks, holders: IntRows, flow: Doubles, queue: In
     size = 0
     for piece in range(len(flow)):
         for term in row(terms.bags, piece):
-            if (terms.traits[term] & CODE != 0) & (terms.counts[term] <= MOST_HOLDERS):
+            if is_rare_id(terms, term):
                 if exact[term]:
                     flow[piece] = max(flow[piece], ASKED_ID / terms.counts[term])
                 else:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from submax.core.features.extract import Features
-from submax.core.jit import Bools, FloatRows, Floats, Masks, Sealed, kernel, step
+from submax.core.features.terms import Terms
+from submax.core.jit import Bools, FloatRows, Floats, Ints, Masks, Sealed, kernel, step
+from submax.core.relevance.chains import is_rare_id
 from submax.core.relevance.chances import highest
 from submax.core.relevance.matches import Found, Matches, find_matches, rarity
 from submax.core.relevance.query import Query
@@ -36,11 +38,20 @@ def match_query(
     )
     matches, ranges = find_matches(features, query, signals), ranges_of(features)
     bearing[Bearing.BEST_COSINE, 0] = highest(signals[Direct.COSINE], features.units)
+    bearing[Bearing.RARE_ID, 0] = _has_rare_id(query.wording.matches, features.terms)
     _standardise(signals[Direct.COSINE])
     match_windows(features, query, matches, ranges, signals)
     _describe_bearing(query.priors, matches.own, features.units, signals, bearing)
     _add_neighbours(features.units, ranges, len(query.affinity) > 0, signals)
     return Sealed(Matched(query.exact, matches, ranges)), signals, bearing
+
+
+@step
+def _has_rare_id(matches: Ints, terms: Terms) -> bool:
+    found = False
+    for term in matches:
+        found |= term >= 0 and is_rare_id(terms, term)
+    return found
 
 
 @step

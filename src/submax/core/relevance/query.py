@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from submax.core.features.extract import Features
+from submax.core.features.stems import same_root
 from submax.core.features.terms import NAME, Terms, read_terms, term_count
 from submax.core.features.words import Words, read_words
 from submax.core.jit import Chars, Floats, Ints, Masks, Sealed, kernel, step
@@ -135,6 +136,6 @@ def _match_words(wording: Wording, chosen: Ints, context: Terms, query: Query) -
         if match >= 0:
             query.exact[match] = 1 << bit
         for term in range(len(query.near)):
-            query.near[term] |= (context.roots[term] == root) << bit
+            query.near[term] |= same_root(context.roots[term], root) << bit
     for term in range(len(query.near)):
         query.near[term] |= query.exact[term]

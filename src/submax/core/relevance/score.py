@@ -24,6 +24,8 @@ from submax.core.text.alphabet import code_points
 
 LEAST_BEARING = 0.2
 """Below this chance that anything in the context bears on the query, a result warns."""
+_BY_ID = 0.9
+"""The least such chance where the query has an id that the context has too, whatever its other words."""
 _TRUST = 4
 """The weight of a model's own score, where the query's words tell nothing."""
 _NO_SHAPES = np.empty((0, 0), np.float32)
@@ -79,8 +81,9 @@ def _score_part(scorer: Scorer, query: str) -> Relevance | None:
     follow_links(features, matches, direct, signals)
     logits = logits_of(network("linked"), shapes, signals)
     bearing = (1 + math.tanh(logits_of(network("bearing"), _NO_SHAPES, overall)[0] / 2)) / 2
-    if scorer.vectors is not None:
-        logits += np.float32(_TRUST * (1 - bearing)) * signals[Direct.COSINE]
+    bearing = max(bearing, _BY_ID * float(overall[Bearing.RARE_ID, 0]))
+    if scorer.vectors is not None and not matched:
+        logits += np.float32(_TRUST) * signals[Direct.COSINE]
     if scorer.models:
         logits = _second_opinion(scorer, scorer.models, query, (direct, logits), 1 - bearing)
         bearing = bearing if scorer.models.encoder is None else 1.0  # an encoder needs no shared words

@@ -86,6 +86,7 @@ class Bearing(IntEnum):
     BEST_PHRASE = auto()
     BEST_COSINE = auto()
     TOPICAL = auto()  # how often the context uses the query's terms
+    RARE_ID = auto()  # 1 if the query has an id that only a few units have
     QUERY_LENGTH = auto()
     CONTEXT_LENGTH = auto()
 

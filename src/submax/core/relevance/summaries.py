@@ -15,9 +15,11 @@ _NO_TOPIC = re.compile(
     r"""
       \b(?: (?:this|these|following|above|attached|whole|entire)(?:\ \w+)?
           | (?:text|document|article|paper|report|file|page|meeting|conversation|content)s?
-          | (?:context|sentence|paragraph|word|bullet|point|line)s? | \d+ | one | two | three | five | few
-          | brief(?:ly)? | short | concise | quick | please | give | write | provide | list | can | could | you
-          | me | a | an | the | of | in | for | it | what | is | are | about | and | below | all )\b
+          | (?:context|sentence|paragraph|word|bullet|point|line)s?
+          | \d+ | one | two | three | five | few
+          | brief(?:ly)? | short | concise | quick | please | give | write | provide | list
+          | can | could | you | me | a | an | the | of | in | for | it | what | is | are | about | and
+          | below | all )\b
     | [请一下这篇份个本文章档内容的] | この文章を | して(?:ください)? | \W
     """,
     re.IGNORECASE | re.VERBOSE,
