@@ -9,7 +9,7 @@ import submax
 from submax.context import as_documents
 
 COUNTED = r"(?:(?:\.\.\.  )?# |// )?\[… \d+ [\w ]+ omitted(?:, \d+ like the one above)?\]"
-OMITTED = r'"_+omitted(?:_\d+)?": \d+'
+OMITTED = r'"_+omitted(?:_\d+)?": ?\d+'
 MARKER = rf"\[…\]|{COUNTED}|\{{{OMITTED}\}},?|{OMITTED},?"
 
 

@@ -330,3 +330,11 @@ def test_the_contents_of_a_box_are_kept(filler):
 def test_lines_broken_in_mid_sentence_are_joined(units, sentences):
     separator = "\n" if "•" in sentences[0] else " "
     assert units(separator.join(sentences)) == [sentence.strip() for sentence in sentences]
+
+
+def test_a_run_in_title_is_kept_only_with_text_under_it(filler):
+    titles = ["Grant of Patent License", "Trademarks", "Disclaimer of Warranty", "Limitation of Liability"]
+    text = "\n\n".join(f"{k + 1}. {title}. {' '.join(filler(8, 8 * k))}" for k, title in enumerate(titles))
+    for budget in range(30, 120, 7):
+        kept = submax.compress(text, "trademarks, warranty, liability", budget=budget).text
+        assert not re.search(rf"({'|'.join(titles)})\. \[…\](\n|$)", kept)

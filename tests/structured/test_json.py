@@ -202,3 +202,8 @@ def test_nesting_up_to_the_limit_is_compressed():
 def test_malformed_json_is_text(text, kind):
     result = compress(text, ratio=0.3, kind=kind, mode="fast")
     assert "omitted]" in result.text or "[…]" in result.text
+
+
+def test_a_text_that_is_one_json_string_stays_one(handbook):
+    kept = submax.compress(json.dumps(handbook), "When was the lighthouse lit?", ratio=0.2).text
+    assert "1874" in json.loads(kept)

@@ -8,7 +8,7 @@ from submax.formats.json import parses
 NOTICE = "Shortened: parts of this result are left out where marked."
 
 _CUT_IN_STRING = re.compile(r'\[…[^"\]\\]*\]')
-_CUT_RECORDS = re.compile(r'"_+omitted(?:_\d+)?": \d+')
+_CUT_RECORDS = re.compile(r'"_+omitted(?:_\d+)?": ?\d+')
 
 
 def with_notice(text: str, in_json: bool, way_back: str) -> str:

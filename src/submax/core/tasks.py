@@ -1,5 +1,7 @@
 """From a request and its relevance to the task that selection solves."""
 
+import math
+
 import numpy as np
 
 from submax.core.features.directions import directions_of, narrow
@@ -14,8 +16,8 @@ from submax.options import Weights
 
 _STOPPING_PRICE = 0.55
 """With a query and no size, a unit must be worth this share of the mean relevance of its tokens."""
-_SHORT_CONTEXT = 4000
-"""Tokens. There is little to save on less, so its price falls with the square of its length."""
+_SHORT, _LONG = 4_000, 10_000
+"""Tokens. There is little to save on a shorter context. In a longer one, the mean relevance is thin."""
 
 
 def drafter_for(
@@ -43,7 +45,8 @@ def drafter_for(
 def _stopping_price(tokens: int, bearing: float) -> float:
     """Tokens are up to four times as dear in a context that seems not to bear on the query."""
     doubt = 1 + 3 * max(1 - bearing / LEAST_BEARING, 0) ** 2
-    return _STOPPING_PRICE * min(tokens / _SHORT_CONTEXT, 1) ** 2 * doubt
+    size = min(tokens / _SHORT, 1) * min(math.sqrt(max(tokens / _LONG, 1)), 3)
+    return _STOPPING_PRICE * size * doubt
 
 
 def _directions(scorer: Scorer) -> FloatRows:

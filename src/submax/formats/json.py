@@ -33,7 +33,9 @@ _SHORT = 40
 _STRETCH = 300
 """Escapes hide the places where a string can be cut, so a stretch of them this long is cut beforehand."""
 
-_OPENING = re.compile(r'\ufeff?[ \t\r\n]*(?:\{\s*["}]|\[\s*[-\d"\[\]{tfnNI])')
+_OPENING = re.compile(
+    r'\ufeff?[ \t\r\n]*(?:\{\s*["}]|\[\s*[-\d"\[\]{tfnNI]|"[^\n]{400,}+\s*+\Z)'
+)  # or one long string
 _RECORD = re.compile(r'[\ufeff\s\[]{0,40}\{\s*"[^"\n]*" ?:')
 _NEXT_LINE = re.compile(r"[ \t\r]*(?:\n[ \t\r\n]*|\Z)")
 _CHECKER = json.JSONDecoder(object_pairs_hook=len, parse_int=len)  # builds as little as it can

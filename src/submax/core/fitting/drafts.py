@@ -28,10 +28,10 @@ class Drafter(NamedTuple):
     layout: Layout
     count_tokens: Counter
     task: Task
-    pooled: bool = False  # whether a JSON object has one marker for all its cuts, as a last resort
+    compact: bool = False  # whether JSON's markers go without their spaces, as a last resort
 
     def draft(self, packing: Packing) -> Draft:
-        rendering = render(self.source, self.chars, self.layout, packing.shown, pooled=self.pooled)
+        rendering = render(self.source, self.chars, self.layout, packing.shown, compact=self.compact)
         return Draft(rendering, self.count_tokens([rendering.text])[0], packing)
 
     def least(self) -> Draft:

@@ -65,7 +65,7 @@ def insist_on_record(drafter: Drafter, budget: int) -> Drafter:
         or 2 * drafter.only(task.best).tokens <= budget
     ):
         return drafter
-    for trial in (drafter, drafter._replace(pooled=True)):
+    for trial in (drafter, drafter._replace(compact=True)):
         if trial.alone(task.best).tokens <= budget:
             return trial._replace(task=task._replace(required=np.array([task.best], np.int32)))
     listed = [

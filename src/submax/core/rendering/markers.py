@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from submax.core.jit import Bools, Ints
+from submax.core.jit import Ints
 from submax.core.text.tokens import Counter
 from submax.core.units.pieces import Gap, Pieces, is_unit
 
@@ -67,9 +67,9 @@ def marker_tokens(count: Counter) -> Ints:
 class Markers:
     """The markers of one rendering, which asks for them in reading order."""
 
-    def __init__(self, text: str, pieces: Pieces, pooled: Bools | None) -> None:
-        """If the shown pieces are given as `pooled`, a JSON object has one marker, at its last cut."""
-        self._pooled = pooled
+    def __init__(self, text: str, pieces: Pieces, compact: bool) -> None:
+        """`compact` markers in JSON have no white space in or around them, which saves tokens."""
+        self._compact = compact
         self._starts, self._ends = (np.ascontiguousarray(pieces[edge]).data for edge in ("start", "end"))
         self._text, self._pieces, self._gaps = text, pieces, pieces["gap"].tobytes()
         self._parents, self._templates = pieces["parent"], pieces["template"]
@@ -80,7 +80,7 @@ class Markers:
         gaps = self._gaps[cut.first : cut.last]
         if gaps[0] in _INSIDE_JSON:
             mark = self._siblings(cut)
-            return f"{cut.before}{mark}{cut.after * bool(mark)}"
+            return mark.replace(" ", "") if self._compact else f"{cut.before}{mark}{cut.after}"
         for gap in _ASKED_FOR:
             if count := gaps.count(gap):
                 return spaced(_FORMS[gap].format(count=count, s="s" * (count > 1)), cut.before, cut.after)
@@ -144,12 +144,7 @@ class Markers:
             int(self._items[cut.first : cut.last] @ (self._parents[cut.first : cut.last] == parent)),
             self._key,
         )
-        if gap == Gap.MEMBERS and self._pooled is not None:
-            dropped = (self._parents == parent) & ~self._pooled
-            if dropped[cut.last :].any():
-                return ""
-            count = int(dropped.sum())
-        elif gap == Gap.MEMBERS:  # a parser would keep only one of two equal keys
+        if gap == Gap.MEMBERS:  # a parser would keep only one of two equal keys
             self._marks_in[parent] += 1
             key += f"_{self._marks_in[parent]}" * (self._marks_in[parent] > 1)
         return _FORMS[gap].format(key=key, count=count) + "," * (

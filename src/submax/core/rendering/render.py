@@ -20,12 +20,11 @@ class Rendering(NamedTuple):
     documents: tuple[KeptDocument, ...]
 
 
-def render(source: Source, chars: Chars, layout: Layout, shown: Bools, *, pooled: bool) -> Rendering:
-    """With `pooled` markers, each JSON object counts all its dropped members in one."""
+def render(source: Source, chars: Chars, layout: Layout, shown: Bools, *, compact: bool) -> Rendering:
     text, offsets = source.text, layout.document_offsets
     bodies = np.array([extent.body for extent in source.extents], np.int32)
     runs = find_runs(chars, layout.pieces, offsets, bodies, shown)
-    marks, edges = _marks(text, layout.pieces, runs, shown if pooled else None), runs.edges.ravel().tolist()
+    marks, edges = _marks(text, layout.pieces, runs, compact), runs.edges.ravel().tolist()
     parts: list[str] = []
     documents = []
     for index, (first, last) in enumerate(pairwise(runs.offsets.tolist())):
@@ -42,14 +41,14 @@ def render(source: Source, chars: Chars, layout: Layout, shown: Bools, *, pooled
     return Rendering(SEPARATOR.join(parts), tuple(documents))
 
 
-def _marks(text: str, pieces: Pieces, runs: Runs, pooled: Bools | None) -> list[str]:
+def _marks(text: str, pieces: Pieces, runs: Runs, compact: bool) -> list[str]:
     """What stands before each run."""
     marks = [_STYLES[style] for style in runs.styles.tobytes()]
     markers = None
     for run, counted, first, last, above, start, end, below in runs.unusual.tolist():
         before, after = text[above:start], text[end:below]
         if counted:
-            markers = markers or Markers(text, pieces, pooled)
+            markers = markers or Markers(text, pieces, compact)
             marks[run] = markers.mark(Cut(first, last, before, after))
         else:
             marks[run] = spaced(ELLIPSIS, before, after)

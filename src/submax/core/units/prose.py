@@ -3,14 +3,15 @@
 import numpy as np
 
 from submax.core.jit import Chars, IntRows, Ints, kernel, step
-from submax.core.text.alphabet import NEWLINE, SPACE
-from submax.core.text.reader import newlines, seek, skip, skip_back
+from submax.core.text.alphabet import DIGIT, LETTER, LOWER, NEWLINE, SPACE, UPPER
+from submax.core.text.reader import has, newlines, seek, skip, skip_back
 from submax.core.units.pieces import PIECE, Gap, Pieces, Role
 from submax.core.units.sentences import WIDEST, sentence_end
 from submax.core.units.ties import imply_ties, last_mark
 
 LONGEST_TITLE, _LONGEST_LEAD_IN = 90, 160
 _SENTENCE, _LABEL, _ITEM, _PROSE = Role.SENTENCE.value, Role.LABEL.value, Role.ITEM.value, Gap.PROSE.value
+_LONGEST_PARTICLE, _DOT = len("and"), ord(".")
 COLONS = tuple(map(ord, ":："))
 
 
@@ -35,6 +36,20 @@ def expand(text: Chars, blocks: Pieces, ties: IntRows, documents: Ints) -> tuple
 
 
 @step
+def _is_run_in_title(text: Chars, start: int, end: int) -> bool:
+    """Whether an item opens with a title, such as "3. Grant of Patent License.", which says nothing alone."""
+    if end - start > LONGEST_TITLE or text[end - 1] != _DOT or seek(text, start, end, UPPER) == end:
+        return False
+    at = seek(text, start, end, UPPER)
+    while at < end:
+        stop = skip(text, at, end, LETTER)
+        if has(text, at, DIGIT) or (has(text, at, LOWER) and stop - at > _LONGEST_PARTICLE):
+            return False
+        at = seek(text, stop, end, LETTER)
+    return True
+
+
+@step
 def _split(text: Chars, pieces: Pieces, count: int) -> int:
     """Split the prose in `pieces[count]`, in place, and return the new number of pieces."""
     first, parent = count, count if pieces[count].role == _ITEM else pieces[count].parent
@@ -49,6 +64,8 @@ def _split(text: Chars, pieces: Pieces, count: int) -> int:
         if breaks or seek(text, at, stop, NEWLINE) < stop:
             line_start = at if breaks else stop
         piece.start, piece.end, piece.role = at, stop, _SENTENCE
+        if count == parent and stop < end and _is_run_in_title(text, at, stop):
+            piece.role = _LABEL
         at = skip(text, stop, end, SPACE)
         breaks = newlines(text, stop, at)
         count += 1

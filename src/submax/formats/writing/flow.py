@@ -80,9 +80,7 @@ class Flow:
         line_end = text.find("\n", first.start(), end)
         if self._kind or first[0] in "#>" or (line_end >= 0 and _WRITTEN.search(text, line_end, end)):
             self._add_lines(start, end)
-        elif (
-            text.find("{", start, end) < 0 and first[0] not in "[\ufeff"
-        ):  # one line can only be JSON, or prose
+        elif first[0] not in '["\ufeff' and text.find("{", start, end) < 0:  # one line is JSON, or prose
             self._outline.add(start, end, Role.SENTENCE, self.parent)
         elif not add_structured(self._outline, start, end, self.parent):
             _add_around_json(self._outline, start, end, self.parent)
