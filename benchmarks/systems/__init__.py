@@ -23,6 +23,6 @@ ABLATIONS = ("no-coverage", "no-relevance", "diversity")
 PEERS = ("textcrusher", "llmslim", "llmlingua")
 BASELINES = ("start", "bm25", "embedding", "chunks", "hybrid", *PEERS)
 
-_BLUES = ("#6aa9f0", "#1f5fbf", "#143d7a", "#0a1f40")
+_BLUES = ("#1f5fbf", "#6aa9f0", "#143d7a", "#0a1f40")
 _OTHERS = ("#999999", "#e69f00", "#56b4a0", "#009e73", "#b2182b", "#d55e00", "#cc79a7", "#7b3294")
 COLOURS = dict(zip(map(LABELS.get, OURS + BASELINES), _BLUES + _OTHERS, strict=True))
