@@ -44,7 +44,7 @@ def checked_request(query: Query, ratio: float | None, budget: int | None, keep:
     for item in queries:
         if not isinstance(item, str):
             raise InputError(
-                f"the query must be a list of strings, a string or None, not {type(item).__name__}: "
+                f"the query must be a string or None, or a list of strings, not {type(item).__name__}: "
                 "name ratio= and budget="
             )
     return Request([item.strip() for item in queries if item.strip()], ratio, budget, as_patterns(keep))

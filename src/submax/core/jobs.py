@@ -43,4 +43,5 @@ class Analysis(NamedTuple):
 
     def queries(self, request: Request) -> list[str]:
         """The caller's, or else the question that the text itself ends with, if they name any topic."""
-        return [query for query in request.queries or [self.layout.query] if query and has_topic(query)]
+        asked = request.queries or [self.layout.query or ""]
+        return [query for query in asked if query and has_topic(query)]
