@@ -28,7 +28,7 @@ _BATCH_ROWS = 2_000
 def interfaces(bench: Bench) -> Iterator[str]:
     """Through each interface: milliseconds a call, with a query."""
     mode, sizes = bench.options.mode, sorted(bench.options.sizes)
-    supply, lines = texts.english(bench.options.data, real=False), []
+    supply, lines = texts.paragraphs(bench.options.data), []
     for label, connect in _INTERFACES.items():
         with ExitStack() as resources:
             try:

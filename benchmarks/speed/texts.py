@@ -59,6 +59,11 @@ def english(data: Path | None, *, real: bool = True) -> Supply:
     return Supply(chain(_BLANK_LINE.split(text) if real else (), _remix(text)))
 
 
+def paragraphs(data: Path | None) -> Supply:
+    """Remixed text with a paragraph to a line. A chat would keep ragged lines, as it does records."""
+    return Supply(" ".join(paragraph.split()) + "\n\n" for paragraph in _remix(_prose(data)))
+
+
 def kinds(data: Path | None, files: list[Path]) -> Iterator[tuple[str, Supply]]:
     yield "English", english(data)
     if data and (paths := [*data.glob("people_daily.jsonl*"), *data.glob("vcsum.jsonl*")]):
